@@ -35,7 +35,8 @@ regex!(
         r"|返回(其中|满足.{1,12})?的?(任意|任一|任何)(的?顺序|次序|两)?|(任意|任一|任何).{0,12}(即可|都可以|均可|都会被|都被视为|都将被)"
     )
 );
-// These allow any spelling of the one right answer, or forbid something.
+// These phrases have "any" but give no choice of answer. They allow any spelling of the one right
+// answer, as "in any case" does, or they forbid something, as "do not print any" does.
 regex!(
     NO_CHOICE_OF_ANSWER = concat!(
         r"(?i)\bany (letter )?(case|register)\b|\bany (number of |extra |leading |trailing )+(spaces|zero|digits)",
@@ -92,8 +93,9 @@ impl Answers {
             allowed_order(&story_and_examples, ty)
         };
 
-        // If the answer is a number, "also a valid answer" is about another way to reach that
-        // number. If it is a list in any order, the remark is about another order.
+        // An example may remark that something is "also a valid answer". That shows several answers
+        // only for an answer with parts in a fixed order. For a number, the remark is about another
+        // way to reach it. For a list in any order, it is about another order.
         let has_parts = matches!(ty, Type::List(_) | Type::String | Type::Node(_));
         if has_parts && order == Order::Exact && !order_matters {
             are_several |= example_lines.iter().any(|line| ALSO_RIGHT.is_match(line));

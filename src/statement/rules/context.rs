@@ -27,8 +27,9 @@ pub struct GraphTraits {
 }
 
 impl ReadingContext<'_> {
-    /// States lines that use the statement's own names for the values. Returns `false` if a line is
-    /// invalid or a known input breaks it. The other lines are still added.
+    /// States lines of the constraints language that still use the statement's own names for the
+    /// values. Returns `false` if a line is invalid or a known input breaks it. The other lines are
+    /// still added.
     pub fn add_all(&mut self, lines: &[Line]) -> bool {
         let mut are_all_accepted = true;
         for line in lines {

@@ -94,7 +94,8 @@ pub fn define_row(context: &mut ReadingContext, definition: &RowDefinition) -> b
         if is_known || names.iter().len() >= MAX_NAMES {
             continue;
         }
-        // A field with no subscript may have the name of a parameter, which keeps its meaning.
+        // A field with no subscript may have the name of a parameter. That name keeps meaning the
+        // parameter, so the field is known only by the name that its `let` gave it.
         if names.params().any(|param| param.written == written) {
             written = value.as_name().unwrap_or(written);
         }
@@ -108,7 +109,8 @@ pub fn define_row(context: &mut ReadingContext, definition: &RowDefinition) -> b
     true
 }
 
-/// Returns the names of the fields without their subscripts, if all of them have one.
+/// Returns the stems of the fields, if the row and all of its fields have a subscript. Otherwise it
+/// returns the names of the fields as they are.
 fn stems_of<'w>(definition: &RowDefinition<'w>) -> Vec<&'w str> {
     let stems: Vec<&str> = definition
         .fields
@@ -122,6 +124,7 @@ fn stems_of<'w>(definition: &RowDefinition<'w>) -> Vec<&'w str> {
     }
 }
 
+/// Returns the names that an earlier `let` gave to the fields of the table, in order.
 fn existing_fields(names: &Names, table: &str) -> Vec<Syntax> {
     let mut values = Vec::new();
     for meaning in names.iter().filter(|meaning| meaning.is_field_of(table)) {

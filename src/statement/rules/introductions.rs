@@ -18,7 +18,8 @@ use crate::constraints::Operator;
 use crate::constraints::syntax::Syntax;
 use crate::model::Type;
 
-/// Returns the position of "you are given". The "given" in "the given list" introduces nothing.
+/// Returns the position of "you are given", or of a "given" that starts a clause. The "given" in
+/// "the given list" introduces nothing.
 pub fn find_you_are_given(words: &[Word]) -> Option<usize> {
     (0..words.len()).find(|&position| {
         let starts_clause = matches!(words[..position].last(), None | Some(Comma));
@@ -54,6 +55,7 @@ pub fn mentions_list(names: &Names, words: &[Word]) -> bool {
     terms(words).any(|term| names.has_length(term))
 }
 
+/// Returns whether the word at `position` is the first one that no longer introduces the input.
 fn ends_introduction(names: &Names, words: &[Word], position: usize) -> bool {
     let before = &words[..position];
     let after = &words[position + 1..];
@@ -149,7 +151,8 @@ pub fn introduced_sizes(names: &Names, words: &[Word]) -> Vec<SizeEquation> {
             }
         }
     }
-    // A format gives the length of each of its lists, so only the lengths of strings are kept.
+    // A whole program's input format already gives the length of each list, so only the lengths of
+    // strings are kept.
     if names.are_for_whole_program {
         equations.retain(|equation| {
             equation
@@ -187,6 +190,7 @@ fn sizes_given_by(
         }
     }
 
+    // This recognises the `n` in "an array of `n` integers".
     let counts_items = !formula.starts_with_number()
         && matches!(
             phrase[..position].last(),

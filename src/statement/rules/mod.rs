@@ -74,8 +74,8 @@ use crate::format::Format;
 use crate::model::{Type, Value};
 use crate::problem::Interface;
 
-/// The longest real statements have about 10 KB of prose, and reading takes time in proportion to
-/// its length.
+/// Longer prose is not read, because reading takes time in proportion to its length. The longest
+/// real statements have about 10 KB of prose.
 const MAX_PROSE_BYTES: usize = 256 << 10;
 
 /// Reads the prose of a function's or a class's statement. All of the `inputs` meet the constraints
@@ -93,7 +93,7 @@ pub fn read_function_prose(
         return reading;
     }
     // The caller compares the result with the constraints that the problem already has. So reading
-    // starts without those constraints.
+    // starts from an empty set of constraints, and both branches give one.
     let constraints = if interface.constraints.lines.is_empty() {
         (*interface.constraints).clone()
     } else {

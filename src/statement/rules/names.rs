@@ -121,7 +121,8 @@ impl Names {
         names
     }
 
-    /// Makes `Node`, and the name of the node type, stand for a parameter that has nodes.
+    /// Makes `Node`, and the name of the node type, stand for a parameter that holds trees, linked
+    /// lists or graphs.
     fn add_nodes_of(&mut self, param: &Param) {
         let nodes @ Type::Node(_) = param.ty.innermost() else {
             return;
@@ -211,7 +212,8 @@ impl Names {
         self.iter().any(|known| known.written == written)
     }
 
-    /// Returns whether the name is a letter that can only be an index.
+    /// Returns whether the name is a letter that can only be an index, such as the `i` in
+    /// `nums[i]`.
     pub fn is_index(&self, written: &str) -> bool {
         // In a format, `k` may be an index although `K` is a variable. The exceptions are the usual
         // sizes, such as `N`, which statements also write in lower case by mistake.
@@ -309,11 +311,14 @@ impl Names {
     /// For example, `0 <= key` gives `0 <= get.key` and `0 <= put.key`. Unknown names stay as they
     /// are.
     pub fn resolve(&self, tree: &Syntax) -> Vec<Syntax> {
+        // Here, a node is a part of the syntax tree. The names in `calls(get, put)` are methods and
+        // not values, so they are not resolved.
         let nodes = tree.descendants();
         let mut methods_counted = Vec::new();
         for node in &nodes {
             methods_counted.extend(node.as_call("calls").unwrap_or_default());
         }
+        // This holds each name in the tree, with its meanings.
         let mut used = Vec::new();
         for node in &nodes {
             if let Some(written) = node.as_name()
@@ -361,6 +366,7 @@ impl Names {
             && nodes.iter().any(is_subscript);
         let mut meanings = self.meanings(written);
         meanings.retain(|meaning| meaning.role != NameRole::Method);
+        // The subscript `k` in `A[k]` must not be taken for another spelling of the value `K`.
         if is_used_as_index {
             meanings.retain(|meaning| meaning.written == written);
         }

@@ -75,8 +75,8 @@ pub fn allowed_order(sentences: &[String], ty: &Type) -> Order {
     if !is_outer_free || is_outer_fixed() {
         return Order::Exact;
     }
-    // `unordered-deep` frees every level, and no phrase that we read speaks of a third level. So it
-    // is used only for exactly two levels.
+    // `UnorderedDeep` frees the order at every level of nesting, but the phrases that we read speak
+    // only of the outer and the inner order. So it is used only for exactly two levels.
     let has_two_levels = matches!(&**item, Type::List(inner) if inner.element().is_none());
     let asks_for_some_order = sentences.iter().any(|sentence| asks_for_order(sentence));
     if has_two_levels && (is_inner_free || calls_items_unordered(sentences)) && !asks_for_some_order
@@ -154,6 +154,7 @@ fn free_orders_in(subject: &str, item: &Type) -> FreeOrders {
     };
     // "The groups and the values in each group" mentions the outer list first. "The x and y in each
     // pair" does not.
+    // `noun` is the word for an inner list, such as "group", in English or else in Chinese.
     let noun = inner_list
         .get(1)
         .or(inner_list.get(2))

@@ -2,8 +2,8 @@
 
 /// A sentence about queries, taken apart.
 pub struct QueryRule<'s> {
-    /// The numbers that start the queries which the rule is about. There are none if it is about
-    /// every query.
+    /// The kinds of query that the rule is about. In the input, each query starts with the number
+    /// of its kind. The list is empty if the rule is about every query.
     pub kinds: Vec<i64>,
     /// The rest of the sentence.
     pub rule: &'s str,
@@ -55,6 +55,7 @@ fn kinds_in(queries: &str) -> Option<Vec<i64>> {
         match kind_named(&word) {
             Some(kind) if !kinds.contains(&kind) => kinds.push(kind),
             Some(_) => {}
+            // This also skips "a", a one-letter name, and the empty text between two separators.
             None if word.len() <= 1 || HARMLESS_WORDS.contains(&word.as_str()) => {}
             None => return None,
         }

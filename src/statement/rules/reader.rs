@@ -1,5 +1,5 @@
-//! Walks over a statement's prose and collects its rules. Functions and whole programs share this
-//! one driver.
+//! Walks over a statement's prose and collects its rules. The same code reads the statements of
+//! functions and of whole programs.
 //!
 //! It makes four passes. The first learns what kind of graph the statement is about. The second
 //! learns the names that the statement makes up, because a rule may use a name before the line that
@@ -53,8 +53,8 @@ pub fn read_prose(
         style,
         unread: Vec::new(),
     };
-    // An older contest statement has no list, and gives each value's range where it describes the
-    // input.
+    // An older contest statement has no list of constraints, and gives each value's range where it
+    // describes the input. That description is then read as rules, and otherwise as more story.
     let (input_rules, input_story) = if prose.constraints_section.is_empty() {
         (&prose.input[..], &[][..])
     } else {
@@ -149,7 +149,7 @@ impl ProseReader<'_> {
         let mut heading_depth = None;
         for (position, line) in list.iter().enumerate() {
             // The lines under such a heading are left unread. That includes every later line with
-            // no bullet, because nothing shows where those lines end.
+            // no bullet (its depth is 0), because nothing shows where those lines end.
             if heading_depth.is_some_and(|depth| line.depth > depth || line.depth == 0) {
                 continue;
             }
@@ -274,7 +274,8 @@ fn note_graph_traits(graph: &mut GraphTraits, words: &[Word]) {
     graph.is_directed |= words.contains(&Directed);
     // In "no repeated edges or self-loops", the "no" has become part of `Unique`.
     let denies_loops = words.contains(&SelfLoops) && has_any(words, &[Not, Unique]);
-    // "Not necessarily" has become the two words `Not` and `Unknown`.
+    // A graph that is "not simple" or "not necessarily simple" may have loops. "Not necessarily"
+    // has become the two words `Not` and `Unknown`.
     let is_doubted = words
         .windows(2)
         .any(|pair| matches!(pair, [Not | Unknown, Simple] | [Simple, Not]));
@@ -296,7 +297,8 @@ fn is_not_about_input(sentence: &str) -> bool {
     NO_RULE.is_match(sentence)
 }
 
-/// Recognises the rules that hold for every value that is generated of a parameter's node type.
+/// Recognises the rules that need no constraint, because every generated value of a parameter's
+/// node type meets them. An example is "the graph is connected" for a graph of `Node` objects.
 fn is_ensured_by_node_type(names: &Names, sentence: &str) -> bool {
     regex!(
         OF_GRAPH =

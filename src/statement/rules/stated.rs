@@ -16,8 +16,8 @@ use crate::constraints::syntax::{Line, Syntax};
 use crate::constraints::{Constraints, Relation};
 use crate::model::{Class, Value};
 
-/// Each line is tried on a copy of the lines before it, so the number of tries is limited. Later
-/// lines stay unread.
+/// Trying a line copies all the lines before it, which is slow, so the number of tries is limited.
+/// Later lines stay unread.
 const MAX_TRIES: usize = 300;
 
 /// Inputs that are known to be valid, such as the statement's examples.
@@ -152,6 +152,7 @@ impl<'a> StatedRules<'a> {
             .iter()
             .any(|node| node.as_item().is_some());
         let uses = self.nodes().filter(|node| *node == name).count();
+        // A name with one use occurs only in its own `let`.
         name.as_name().is_some() && !is_about_rows && uses == 1
     }
 

@@ -57,6 +57,7 @@ pub fn read_story_sentence(context: &mut ReadingContext, words: &[Word]) -> bool
     {
         let mentions_value =
             terms(phrase).any(|term| term.as_name().is_some_and(|name| context.names.knows(name)));
+        // A later phrase that names no value of the input may be about anything, so it is skipped.
         if index > 0 && !mentions_value {
             continue;
         }
@@ -107,8 +108,8 @@ fn may_be_input(names: &Names, phrase: &[Word], position: usize) -> bool {
     }
 }
 
-/// Replaces the items `A_i` of a format's list with the list, because an introduction describes
-/// whole lists.
+/// For a whole program, replaces an item such as `A_i` with its list `A`, because an introduction
+/// describes whole lists.
 fn with_whole_lists(names: &Names, words: &[Word]) -> Vec<Word> {
     let mut words = words.to_vec();
     for word in &mut words {
@@ -129,6 +130,7 @@ enum Described {
     NothingNew,
     /// The word restricts the input in a way that cannot be stated.
     Unreadable,
+    /// The word describes these parameters. The list is empty if no parameter fits.
     Params(Vec<Syntax>),
 }
 
@@ -159,8 +161,8 @@ fn read_description(context: &mut ReadingContext, phrase: &[Word], position: usi
         (Binary, terms) if terms.iter().all(|term| has_stated_values(context, term)) => {
             return true;
         }
-        // One flat list can only have the same length as something that the phrase does not
-        // mention.
+        // "The same length" needs two lists, or the rows of one. With a single flat list, the other
+        // list is not named in the phrase, so there is nothing to state.
         (SameLength, [only]) if !names.has_length(&names.items_of(only)) => return true,
         (Permutation, _) => find_range(phrase, position)
             .and_then(|range| permutation_rules(names, &subject, &range)),
@@ -172,9 +174,11 @@ fn read_description(context: &mut ReadingContext, phrase: &[Word], position: usi
     }
 }
 
+/// Decides what the word at `position`, such as "sorted", is said of.
 fn find_described(context: &ReadingContext, phrase: &[Word], position: usize) -> Described {
     let ReadingContext { names, stated, .. } = context;
     let before = &phrase[..position];
+    // This recognises "not sorted", and "not necessarily sorted", which is `Not Unknown Sorted`.
     let is_denied = matches!(before.last(), Some(Not | Unknown)) && before.contains(&Not);
     if is_denied {
         return Described::NothingNew;
@@ -309,7 +313,8 @@ fn read_aside(context: &mut ReadingContext, words: &[Word]) -> bool {
     let Some(aside) = find_aside(words) else {
         return true;
     };
-    // An aside that an example breaks was a definition, and not a rule.
+    // If the aside cannot be stated, it may be a definition and not a rule. So the code below
+    // reports it only if it seems to be about the input.
     let translation = translate(context, aside);
     if translation.is_complete && context.add_all(&translation.lines) {
         return true;

@@ -10,8 +10,8 @@ const MAX_TOLERANCE: f64 = 0.1;
 
 /// Returns the tolerance that a function's statement gives, if that is stricter than the default.
 ///
-/// A looser one is not taken, because the `tolerance` key would allow that much as a relative error
-/// too.
+/// A looser one is not taken. The statement usually means an absolute error, but the `tolerance`
+/// key of `problem.json` would allow that much as a relative error too.
 pub fn of_function(sentences: &[&str], interface: &Interface) -> Option<AllowedError> {
     regex!(
         ALLOWS_ERROR = r"(?i)\b(within|error)\b.*\b(accept|correct)|\b(answers?|accepted)\b.*\b(within|error)\b|误差"

@@ -107,7 +107,7 @@ pub fn any_of(mut conditions: Vec<Syntax>) -> Syntax {
     Form::Any(conditions).into()
 }
 
-/// Makes a line of each condition.
+/// Makes each condition a line of the constraints language.
 pub fn lines_of(conditions: Vec<Syntax>) -> Vec<Line> {
     conditions.into_iter().map(Line::Rule).collect()
 }
@@ -116,7 +116,7 @@ fn operands(left: &Syntax, right: &Syntax) -> Box<[Syntax; 2]> {
     Box::new([left.clone(), right.clone()])
 }
 
-/// Returns every node of a line.
+/// Returns every node of the syntax trees in a line.
 pub fn nodes_of(line: &Line) -> Vec<&Syntax> {
     match line {
         Line::Rule(rule) | Line::Before(_, rule) => rule.descendants(),

@@ -17,7 +17,7 @@ use crate::statement::rules::words::{has_any, without};
 
 const LETTERS: &str = "a-zA-Z";
 
-/// How many characters of the alphabet a string has.
+/// Whether a clause describes a single character, or a string of any number of them.
 #[derive(Clone, Copy, PartialEq)]
 pub enum CharacterCount {
     /// "Is a digit".
@@ -26,7 +26,8 @@ pub enum CharacterCount {
     Any,
 }
 
-/// Builds a pattern for each term of the subject. Returns `None` if the words list no characters.
+/// Builds a rule that matches a regular expression, for each term of the subject. Returns `None` if
+/// the words list no characters.
 pub fn alphabet_rules(
     names: &Names,
     subject: &Subject,
@@ -47,7 +48,8 @@ pub fn alphabet_rules(
                 Some(string) if names.is_string(string) => Some(matching(string, &any_characters)),
                 _ => Some(matching(&values, &one_character)),
             },
-            // "The words of `s`" leaves out the spaces between them.
+            // A rule on "the words of `s`" says nothing of the spaces between them, so it cannot be
+            // stated for all of `s`.
             Type::String
                 if subject.has(&[Words]) && values == *term && term.as_item().is_none() =>
             {

@@ -103,6 +103,7 @@ pub fn read_clauses(context: &ReadingContext, mut words: &[Word]) -> Translation
         translation.lines.extend(clause.translation.lines);
         translation.is_complete &= clause.translation.is_complete;
         subject = clause.subject.or(subject);
+        // The extra 1 skips the comma or the "and" after the clause.
         words = words.get(length + 1..).unwrap_or_default();
     }
     translation
@@ -226,7 +227,8 @@ fn is_permission(words: &[Word]) -> bool {
         && has_any(words, PERMITTED_FEATURES)
 }
 
-/// Recognises "all values in the input are integers", which the types say already.
+/// Recognises "all values in the input are integers", which the types say already. Both "values"
+/// and "integers" are the word `Items`.
 fn says_all_are_integers(words: &[Word]) -> bool {
     let Some(verb) = words.iter().position(|word| *word == Is) else {
         return false;

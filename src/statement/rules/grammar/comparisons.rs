@@ -143,8 +143,8 @@ fn remove_definitions(context: &ReadingContext, chain: &mut Chain) {
     }
 }
 
-/// Returns the chain as one rule, or as a rule for each name in `0 <= key, value` if different
-/// methods have them.
+/// Returns the chain as one rule. In a class problem, `0 <= key, value` is instead split into a
+/// rule for each name, if some method has only one of the names as a parameter.
 fn split_by_method(names: &Names, chain: &Chain) -> Vec<Syntax> {
     let whole = tree::chain(chain);
     let Some(listed) = chain.sides.iter().position(|side| side.len() > 1) else {

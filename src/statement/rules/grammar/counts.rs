@@ -1,5 +1,5 @@
-//! Reads clauses that limit how many there are of something: calls, nodes, or items with a given
-//! value.
+//! Reads clauses that limit how many there are of something: calls of a class's methods, nodes of a
+//! tree or a linked list, or items with a given value.
 //!
 //! Names such as `Is` and `Term` are variants of `Word`, each of which stands for one phrase of the
 //! sentence. A *term* is a name, a literal or a formula. A *guard* is the condition under which a
@@ -85,6 +85,7 @@ pub fn occurrences(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>
     let has_article_as_amount = after.contains(&Article) || !matches!(after.first(), Some(Term(_)));
     let one = integer(1);
     let (amount, value, container) = match &counted[..] {
+        // A string has at least one word if it has a character that is not a space.
         [Words, container @ ..] if *relation == Relation::AtLeast => {
             let strings = Subject::parse(
                 context,
@@ -146,6 +147,7 @@ fn is_about_each_row(context: &ReadingContext, subject: &Subject, term: &Syntax)
 
 /// Returns whether the term is quoted text or a whole number.
 fn is_literal(term: &Syntax) -> bool {
+    // The syntax tree for `-1` is `0 - 1`.
     let is_negative_number = term
         .as_operation(Operator::Subtract)
         .is_some_and(|(zero, number)| {

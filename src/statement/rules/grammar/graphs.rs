@@ -86,6 +86,7 @@ pub fn find_edge_list(context: &ReadingContext) -> Option<Syntax> {
     let tables: Vec<&Syntax> = context
         .names
         .params()
+        // A table called `query` or `queries` does not hold edges.
         .filter(|param| param.ty == table_type && !param.written.starts_with("quer"))
         .map(|param| &param.value)
         .filter(|table| has_fields(context, table))
@@ -167,8 +168,8 @@ fn find_two_lists(context: &ReadingContext) -> Option<EdgeList> {
     None
 }
 
-/// Returns the `N` of a line about `end`, which is one end of an edge, if the line finishes with
-/// `<= N`, `< N` or `<= N - 1`.
+/// Finds the number of nodes in a stated rule such as `1 <= u_i <= N`. The rule must be about
+/// `end`, which is one end of an edge, and finish with `<= N`, `< N` or `<= N - 1`.
 fn stated_node_count(context: &ReadingContext, end: &Syntax) -> Option<Syntax> {
     for line in context.stated.lines() {
         let (Line::Rule(rule) | Line::For(_, rule)) = line else {
@@ -284,6 +285,8 @@ fn rule_on_edges(
             let forbids_loops = context.graph.forbids_loops
                 || context.stated.contains(&no_loops)
                 || context.stated.contains(&compare(from, Relation::Less, to));
+            // `simple` forbids loops as well as repeated edges, so it fits only if loops are
+            // forbidden.
             if forbids_loops {
                 Some(call("simple", &[from, to]))
             } else {
@@ -319,6 +322,7 @@ pub fn between_nodes(context: &ReadingContext, words: &[Word]) -> Option<Vec<Syn
     ];
     let is_about_all_nodes =
         words.contains(&Each) && words.contains(&Nodes) && terms(words).next().is_none();
+    // The word `Range` is the "between" in "at most one edge between any two nodes".
     let property = match without(words, &ignored)[..] {
         [Compares(Relation::AtMost) | Unique, Edges]
         | [Compares(Relation::AtMost), Edges, Edges]

@@ -87,7 +87,7 @@ fn with_guard(mut conditions: Vec<Syntax>, line: Line) -> Line {
     }
 }
 
-/// Returns the index letters in a tree.
+/// Returns the index letters, such as `i` and `j`, in a syntax tree.
 fn indices_in<'t>(names: &Names, tree: &'t Syntax) -> Vec<&'t str> {
     let used = tree.descendants().into_iter().filter_map(Syntax::as_name);
     used.filter(|name| names.is_index(name)).collect()
@@ -127,8 +127,9 @@ fn bounds_index(names: &Names, index: &Syntax, bound: &Syntax) -> bool {
     !indices.is_empty() && !has_item(index) && !is_about_value && is_made_of_sizes(names, bound)
 }
 
-/// Returns whether a formula has only indices and sizes in it. A function's `k` is not a size, even
-/// if it equals a size in every example. In a format, any number may be a size.
+/// Returns whether a formula has only indices and sizes in it. A parameter such as `k` in a
+/// function problem is not a size, even if it equals a size in every example. In a format, any
+/// number may be a size.
 fn is_made_of_sizes(names: &Names, formula: &Syntax) -> bool {
     if names.are_for_whole_program || formula.as_field("length").is_some() {
         return true;
@@ -152,9 +153,9 @@ fn is_implied(context: &ReadingContext, condition: &Syntax, rule: &Syntax) -> bo
     let items = items_in(names, rule);
     let is_used = |index: &&str| items.iter().any(|item| item.mentions(index));
     if !indices_in(names, condition).iter().any(is_used) {
-        // The rule does not show the index, so a whole program does not need the condition. A
-        // function keeps it, because a name such as `u_i` may stand for `edges[i][0]`, which does
-        // use the index.
+        // No item in the rule has the condition's index as a subscript. For a whole program, the
+        // condition is then not needed. For a function problem it is kept, because a name such as
+        // `u_i` may stand for `edges[i][0]`, which does use the index.
         return names.are_for_whole_program;
     }
     // A comparison holds wherever its values exist, so `A_i == A_i` says "wherever `A_i` exists".
@@ -180,8 +181,8 @@ fn items_in(names: &Names, rule: &Syntax) -> Vec<Syntax> {
     }
 }
 
-/// Returns whether the condition is `1 <= i <= n` for a function's list of `n` items. The statement
-/// then counts the items from 1, and means all of them.
+/// Returns whether the condition is `1 <= i <= n` for a list of `n` items in a function problem.
+/// The statement then counts the items from 1, and means all of them.
 fn counts_from_one(
     context: &ReadingContext,
     condition: &Syntax,
@@ -284,7 +285,7 @@ fn is_every_pair(names: &Names, conditions: &[Syntax]) -> bool {
         let [left, right] = &**sides;
         let is_index = |side: &Syntax| side.is_name("i") || side.is_name("j");
         let is_rising = matches!(relation, Relation::Less | Relation::AtMost);
-        // A function's positions start at 0, so `1 <= i` would leave one out.
+        // In a function problem, positions start at 0, so `1 <= i` would leave one out.
         let first_position = if names.are_for_whole_program { 1 } else { 0 };
         let starts_at_first = left
             .as_integer()

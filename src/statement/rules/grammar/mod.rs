@@ -94,7 +94,8 @@ fn without_outer_punctuation(mut words: &[Word]) -> &[Word] {
     words
 }
 
-/// Reads the length from a string's description whose alphabet is not understood.
+/// Reads only the length from "S is a string of length N consisting of ...", for when the
+/// characters that it lists are not understood.
 fn length_of_string(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
     if has_any(words, &[If, AfterCondition, Where]) {
         return None;
@@ -143,6 +144,7 @@ fn alternatives(context: &ReadingContext, words: &[Word]) -> Option<Syntax> {
     let mut alternatives = Vec::new();
     for alternative in words.split(|word| *word == Or) {
         alternatives.push(match (alternative, words) {
+            // A bare value, like the `1` in "`x == 0` or `1`", is compared with the first name.
             ([Term(value)], [Term(name), Compares(Relation::Equal), ..]) => equal(name, value),
             _ => all_of(conditions(context, alternative)?),
         });
@@ -158,7 +160,7 @@ fn conditional(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
         let before = &words[..position];
         let after = &words[position + 1..];
         let (guard, rule) = match words[position] {
-            // Chinese says "for all i, has B".
+            // Chinese says "for all i, has B", and its "has" is the word `Consists`.
             Comma | Colon | AfterCondition | Consists if starts_with_guard => (&before[1..], after),
             Colon | AfterCondition => (before, after),
             For | If | Where => (after, before),
@@ -171,6 +173,8 @@ fn conditional(context: &ReadingContext, words: &[Word]) -> Option<Vec<Line>> {
     None
 }
 
+/// Reads one way to split the `sentence` into a guard and a rule. Returns `None` if either part is
+/// not understood.
 fn rule_under_guard(
     context: &ReadingContext,
     guard: &[Word],

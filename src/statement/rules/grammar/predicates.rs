@@ -48,13 +48,14 @@ pub fn predicate_rules(
 
     let has_verb = has_any(words, AUXILIARIES);
     let content = without(words, AUXILIARIES);
+    // This builds a rule about every number in each term of the subject.
     let of_values = |rule: &dyn Fn(&Syntax) -> Syntax| {
         subject.for_each_term(&|term| Some(rule(&names.values_of(term))))
     };
     let zero = integer(0);
     match &without(&content, &[Items])[..] {
-        // "Is an integer" says no more than the type does. That also holds for a string in a
-        // format, because a format reads a huge integer as text.
+        // "Is an integer" says no more than the type does ("integer" is the word `Items`). That
+        // also holds for a string in a format, because a format reads a huge integer as text.
         [] if has_verb && content == [Items] && (!is_about_text || names.are_for_whole_program) => {
             Some(Vec::new())
         }

@@ -54,6 +54,8 @@ pub fn property_clause(
     // Neither "there is a unique answer" nor "`p` is in the BST" describes a value.
     let says_one_exists = words.first() == Some(&Exists) && words.contains(&Article);
     let says_in_search_tree = words.contains(&In) && properties == [SearchTree];
+    // A "no" must come with one of the `ABSENCES`, and only with those. So neither "is not sorted"
+    // nor "has leading zeros" is read.
     if properties.is_empty() || is_denied != has_absence || says_one_exists || says_in_search_tree {
         return None;
     }
@@ -120,8 +122,9 @@ pub fn property_rules(
     let of_graph = |property| subject.for_each_term(&|term| graph_rule(context, term, property));
     match property {
         Unique => unique_rules(context, subject),
+        // "Strictly increasing" adds to the order only that no two items are equal.
         Strictly if has_direction => in_order("unique"),
-        // The word for the direction gives the rule.
+        // In "sorted in descending order", the rule comes from `Descending`, so `Sorted` adds none.
         Sorted if has_direction => Some(Vec::new()),
         Sorted | Ascending => in_order("sorted"),
         Descending => in_order("descending"),
@@ -134,6 +137,8 @@ pub fn property_rules(
         }
         SearchTree => subject.for_each_term(&|term| Some(call("bst", &[term]))),
         LeadingZeros => subject.for_each_term(&|term| no_leading_zeros(names, term)),
+        // The first pattern forbids a space at either end, and the second forbids two spaces in a
+        // row.
         OuterSpaces => with_pattern("^([^ ](.*[^ ])?)?$"),
         SingleSpaces => with_pattern("^ ?([^ ]+( [^ ]+)* ?)?$"),
         Tree => of_graph(GraphProperty::Tree),

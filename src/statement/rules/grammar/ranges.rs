@@ -35,7 +35,8 @@ impl RangeEnds {
         })
     }
 
-    /// Reads words that can only be a range, so that a bare `[1, n]` is one too.
+    /// Like `parse`, for a place where only a range can stand. There, a bare `[1, n]` is a range
+    /// too.
     pub fn parse_expected(words: &[Word]) -> Option<Self> {
         Self::parse(&[words, &[Range]].concat())
     }

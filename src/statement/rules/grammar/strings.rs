@@ -71,6 +71,7 @@ pub fn described_string(context: &ReadingContext, words: &[Word]) -> Option<Stri
         &description,
         &[Is, Article, Each, Collection, Strings, NonEmpty, Consists],
     );
+    // This removes any "and" or comma that is left at the end.
     while alphabet
         .pop_if(|last| matches!(last, And | Comma))
         .is_some()
@@ -188,7 +189,8 @@ pub fn huge_number(context: &ReadingContext, words: &[Word]) -> Option<StringRul
             rules.push(any_of(vec![is_below_power, matching(number, "^10*$")]));
         }
     }
-    // The rules state neither a higher minimum, nor the order of two such numbers.
+    // The rules state neither a minimum above 1, nor the order of two numbers as in
+    // `L <= R < 10^100`.
     Some(StringRules {
         rules,
         is_complete: minimum <= 1 && sides.len() == 1,

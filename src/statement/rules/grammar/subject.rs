@@ -160,6 +160,8 @@ impl Subject {
             .into_iter()
             .filter(|(nouns, kind)| self.has(nouns) && names.knows(kind))
             .map(|(_, kind)| name(kind))
+            // Only the first kind that fits is meant, unless the subject names both a tree and a
+            // list.
             .take(if is_about_both { 2 } else { 1 })
             .collect()
     }

@@ -151,6 +151,8 @@ fn in_any_order(sentence: &str) -> Option<FreeOrderPhrase> {
     }
     let active = ACTIVE.captures(before)?;
     let object = &active[2];
+    // "A list containing" is reworded, so that `ACTION` does not take "containing" for part of the
+    // task.
     if NEGATION.is_match(&active[1]) || ACTION.is_match(&LIST_OF.replace(object, "list of")) {
         return None;
     }
@@ -163,8 +165,8 @@ fn does_not_matter(sentence: &str) -> Option<FreeOrderPhrase> {
     let found = DOES_NOT_MATTER.captures(sentence)?;
     let words = found.get(1).or(found.get(found.len() - 1))?.as_str();
     let clause = CLAUSE_START.split(words).last()?;
-    // In "return the count, the order of the dice does not matter", the answer is named before the
-    // order is.
+    // The subject starts at "the order". Otherwise, the "return" in "return the count, the order of
+    // the dice does not matter" would make the phrase seem to be about the answer.
     regex!(ORDER = r"(?i)(\bthe (output|answer|result|return)('s)? )?\border\b");
     Some(FreeOrderPhrase::of_subject(
         &clause[ORDER.find(clause)?.start()..],

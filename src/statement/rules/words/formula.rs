@@ -16,8 +16,8 @@ use crate::constraints::{Number, Operator};
 use crate::statement::rules::names::{INDEX_LETTERS, Names};
 use crate::statement::rules::tree::{self, arithmetic, call, field, integer, item, length, name};
 
-/// This limits the recursion, and the time spent on brackets that never close. Real formulas stay
-/// far below it.
+/// This limits how deeply formulas nest, and so the time spent on brackets that never close. Real
+/// formulas stay far below it.
 const MAX_DEPTH: usize = 32;
 const FUNCTIONS: [&str; 7] = ["min", "max", "abs", "sum", "len", "floor", "size"];
 
@@ -289,7 +289,7 @@ impl<'a> FormulaParser<'a> {
         self.expect(")")?;
         match (function, &arguments[..]) {
             ("len" | "size", [list]) => Some(length(list)),
-            // The language rounds down whenever it divides whole numbers.
+            // The constraints language rounds down whenever it divides whole numbers.
             ("floor", [quotient]) => Some(quotient.clone()),
             _ => Some(Form::Call(function.to_owned(), arguments).into()),
         }

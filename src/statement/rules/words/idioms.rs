@@ -97,7 +97,8 @@ pub fn rewrite_idioms(words: &mut Vec<Word>, names: &Names) {
     }
 }
 
-/// Chinese has one word for "either" and for each "or" after it.
+/// Removes the first `Either` and turns the later ones into `Or`. Chinese has one word for "either"
+/// and for each "or" after it.
 fn rewrite_either(words: &mut Vec<Word>) {
     let Some(first) = words.iter().position(|word| *word == Either) else {
         return;
@@ -121,6 +122,8 @@ fn remove_test_scope(words: &mut Vec<Word>, names: &Names) {
     if let Some(position) = count {
         words.remove(position + 1);
     }
+    // The scope is a phrase such as "over all test cases" or "in each input". Each unbroken group
+    // of these words is removed if it is such a phrase.
     let is_of_scope = |word: &Word| {
         matches!(
             word,

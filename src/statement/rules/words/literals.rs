@@ -43,6 +43,7 @@ pub fn marked_tokens(sentence: &str, names: &Names) -> Vec<Token> {
             .all(|value| value.is_code || value.is("a"));
         // The sentence is split again. The closure says whether a span in backticks is quoted text.
         tokens = tokenize(sentence, &|before, span| {
+            // In "exactly one `S`", the `S` is a character even if a value has that name.
             let is_counted = before.ends_with("one ");
             let is_formula = has_values_in_code_only && !is_counted && has_value(span, names);
             !is_formula && !span.contains(['\'', '"']) && span.trim().parse::<i64>().is_err()
@@ -59,8 +60,8 @@ fn has_value(span: &str, names: &Names) -> bool {
         .any(|token| token.kind == TokenKind::Name && notation::is_value(&token.text, names))
 }
 
-/// Marks the words that can only be values. A function's `words` or `edges` may be prose, so it is
-/// not marked.
+/// Marks as code the words that can only be values. A parameter of a function, such as `words` or
+/// `edges`, may also be an English word, so it is not marked.
 fn mark_values(tokens: &mut [Token], names: &Names) {
     for position in 0..tokens.len() {
         let token = &tokens[position];

@@ -41,7 +41,7 @@ use super::names::{NameRole, Names};
 use super::tree;
 use crate::words::shorten;
 
-/// A longer sentence is read only this far, which keeps the time linear in the length of the
+/// Only this many tokens of a sentence are read, which keeps the time linear in the length of the
 /// statement.
 const MAX_TOKENS: usize = 300;
 const MAX_CHARS: usize = 8 * MAX_TOKENS;
@@ -72,6 +72,8 @@ pub fn words_of(sentence: &str, names: &Names, style: NumberStyle) -> Vec<Word> 
         words.push(For);
         words.extend(guards.join(&ClauseEnd));
     }
+    // A sentence must stay unread if its end is lost, or if its guards belong to different parts of
+    // it.
     if is_cut_short || have_common_index(&guards, names) {
         words.push(Unknown);
     }
@@ -169,6 +171,7 @@ impl WordFinder<'_> {
     }
 
     fn longest_phrase(&self, rest: &[Token]) -> Option<Phrase> {
+        // The vocabulary's key for a phrase is its tokens in lower case, with no spaces or hyphens.
         let mut key = String::new();
         let mut longest = None;
         for (position, token) in rest.iter().take(MAX_PHRASE_TOKENS).enumerate() {
@@ -245,6 +248,7 @@ impl WordFinder<'_> {
                 .has_role(&tree::name(&first.text), &NameRole::Nodes);
         match as_prose {
             _ if first.is_code && is_known => true,
+            // The word "a" is a value in "a and b", but not in "a string".
             Article if first.text.len() == 1 => {
                 let next_word = self.longest_phrase(&rest[1..]).map(|phrase| phrase.word);
                 let is_before_sign = next.is_none_or(|next| next.kind == TokenKind::Sign);

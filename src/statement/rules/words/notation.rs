@@ -132,6 +132,7 @@ fn split_script(text: &str) -> (&str, &str) {
     }
 }
 
+/// Reads a stem and its script as one value, or returns `None` if they name no known value.
 fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
     let mut subscripts = split_subscripts(script, 1);
     // A subscript may be a label that belongs to the name, as in `s_{x}`.
@@ -143,8 +144,8 @@ fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
         }
     }
     let has_items = names.has_length(&tree::name(stem));
-    // `tree_r` and `nums_max` are names of their own in a function's statement, which has few index
-    // letters.
+    // In the statement of a function problem, `tree_r` and `nums_max` are names of their own and
+    // not items, because such statements use only `i` to `l` as indices.
     let is_other_name = !names.are_for_whole_program
         && script.bytes().all(|byte| byte.is_ascii_alphabetic())
         && script.contains(|letter| !matches!(letter, 'i'..='l'))
@@ -155,8 +156,8 @@ fn with_script(stem: &str, script: &str, names: &Names) -> Option<Subscripted> {
     subscripted(stem, subscripts, names)
 }
 
-/// Makes the result for a known name. If the value has two levels, `ij` is taken for two
-/// subscripts.
+/// Gives a known name its subscripts. If the value is a list of lists or of strings, `ij` is taken
+/// for two subscripts.
 fn subscripted(name: &str, mut subscripts: Vec<String>, names: &Names) -> Option<Subscripted> {
     let item_type = names.type_of_name(name)?.item_type(0);
     if matches!(item_type, Some(Type::List(_) | Type::String)) {
@@ -191,7 +192,8 @@ fn product_of_letters(word: &str, names: &Names) -> Option<Vec<Subscripted>> {
 
 /// Reads `Ai`, which is what a copy from a browser leaves of `A_i`.
 fn flattened_item(word: &str, names: &Names) -> Option<Subscripted> {
-    // Beside a function's string `s`, the words `si` and `s1` are more often names of their own.
+    // In a function problem with a string `s`, the words `si` and `s1` are more often names of
+    // their own than items of `s`.
     if !names.are_for_whole_program && !word.starts_with(|first: char| first.is_ascii_uppercase()) {
         return None;
     }

@@ -157,8 +157,8 @@ impl NumberStyle {
         if is_side_of_comparison && is_in_threes(number.text, &[',', '\'']) {
             return number.text.replace([',', '\''], "");
         }
-        // `tokens` joins a number such as `100,000`. Any other comma belongs to a list, as in
-        // `[1,105]`.
+        // A number such as `100,000` is kept, because `tokens.rs` removes its commas later. Any
+        // other comma belongs to a list, as in `[1,105]`.
         if is_in_threes(number.text, &[',']) && number.text.contains(",0") {
             return number.text.to_owned();
         }
@@ -257,6 +257,7 @@ impl NumberStyle {
 
 fn guess_about_power_of_two(number: WrittenNumber) -> Option<Guess> {
     let exponent: u32 = number.text.strip_prefix('2')?.parse().ok()?;
+    // An exponent does not start with 0, so `205` is not 2^5.
     if number.text.starts_with("20") {
         return None;
     }
@@ -383,8 +384,8 @@ fn as_printed(reading: &str) -> String {
     }
 }
 
-/// Returns whether the line has this number, and not only a longer number or an exponent with the
-/// same digits.
+/// Returns whether a line of text has this number, and not only a longer number or an exponent with
+/// the same digits.
 fn has_number(line: &str, number: &str) -> bool {
     let is_part_of_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
     line.match_indices(number).any(|(offset, _)| {

@@ -15,7 +15,8 @@ use crate::constraints::syntax::Syntax;
 use crate::constraints::{Operator, Relation};
 use crate::statement::rules::tree::{arithmetic, call, integer, item, length, name};
 
-/// A list's first subscript is 0 or 1, or 2 for the parents in a tree whose root is node 1.
+/// A run covers a whole list only if its first subscript is at most this. Lists start at 0 or 1, or
+/// at 2 for the parents in a tree whose root is node 1.
 const MAX_FIRST_SUBSCRIPT: i64 = 2;
 
 /// Returns `A[i]` for the items `A_1`, `A_2` and `A_N`, or `None` if they do not run over one list
@@ -47,7 +48,8 @@ fn last_subscript(term: &Syntax) -> Option<&Syntax> {
     Some(position)
 }
 
-/// Replaces the last subscript of an item with an index.
+/// Replaces the last subscript of an item with an index letter: `A[1]` becomes `A[i]`, and
+/// `A[i][1]` becomes `A[i][j]`.
 fn at_free_index(term: &Syntax) -> Option<Syntax> {
     let (list, _) = without_bars(term).as_item()?;
     let index = if list.mentions("i") { "j" } else { "i" };
@@ -156,6 +158,7 @@ fn counts_up(items: &[Syntax]) -> bool {
     numbers.len() == items.len() - 1 && numbers.windows(2).all(|pair| pair[0] == pair[1] - 1)
 }
 
+/// Folds a run such as `A_1, ..., A_N`. `general` is the item that stands for all, here `A[i]`.
 fn fold_listed_items(words: &mut Vec<Word>, run: &Run, general: Syntax) {
     let mut range = run.range.clone();
     // `P = (P_1, ..., P_N)` mentions one list twice, so the `P =` is dropped.
@@ -172,6 +175,7 @@ fn fold_listed_items(words: &mut Vec<Word>, run: &Run, general: Syntax) {
     words.splice(range, folded);
 }
 
+/// Folds a run such as `A_1 < ... < A_N`. `general` is the item that stands for all, here `A[i]`.
 fn fold_ordered_items(words: &mut Vec<Word>, run: &Run, general: Syntax, relation: Relation) {
     let index = last_subscript(&general)
         .and_then(Syntax::as_name)

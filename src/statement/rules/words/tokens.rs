@@ -67,9 +67,9 @@ pub fn tokenize_as_formulas(text: &str) -> Vec<Token> {
     tokenize(text, &|_before, _span| false)
 }
 
-/// Splits a sentence that has no full-width characters. `is_literal` is given the text before a
-/// code span and the span's contents, and says whether the span is quoted text instead of a
-/// formula.
+/// Splits a sentence whose full-width characters, such as `（`, have been replaced with ASCII.
+/// `is_literal` is given the text before a code span and the span's contents, and says whether the
+/// span is quoted text instead of a formula.
 pub fn tokenize(sentence: &str, is_literal: &dyn Fn(&str, &str) -> bool) -> Vec<Token> {
     let mut tokens: Vec<Token> = Vec::new();
     let mut rest = sentence;
@@ -116,6 +116,7 @@ fn skipped_length(rest: &str, follows_space: bool, previous: Option<&Token>) -> 
     if rest.starts_with(' ') {
         return Some(1);
     }
+    // This Chinese particle is like "of" or "'s", and the grammar does not need it.
     if rest.starts_with('的') {
         return Some('的'.len_utf8());
     }
