@@ -13,9 +13,9 @@ pub struct CapturedOutput {
 impl CapturedOutput {
     /// A report has room for about this much of the start, and as much of the end.
     const BYTES_AT_EACH_END: usize = 1500;
-    /// This limit holds even when everything should be kept. The output limit alone is not enough: in
-    /// an interactive problem, a label is added to each line, which can make the text far longer than
-    /// the output.
+    /// This limit holds even when everything should be kept. The problem's limit on a solution's
+    /// output is not enough: in an interactive problem, the speaker's name is added to each line,
+    /// which can make the text far longer than the output.
     const MAX_BYTES: usize = 64 << 20;
 
     pub fn new(keeps_everything: bool) -> Self {

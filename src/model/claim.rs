@@ -16,7 +16,8 @@ const MAX_CLAIM_CHARS: usize = 100;
 /// The inverse Ackermann function α grows more slowly than log, so log is an upper bound for it.
 const LOGARITHMS: [&str; 5] = ["log", "lg", "ln", "alpha", "α"];
 const OTHER_FUNCTIONS: [&str; 5] = ["sqrt", "√", "min", "max", "len"];
-/// A short word such as `mn` is a product of sizes. A longer one such as `nums` is one name.
+/// A short word such as `mn` is a product of one-letter variables. A longer one such as `nums` is
+/// one name.
 const MAX_LETTERS_IN_PRODUCT: usize = 3;
 
 /// The time complexity that a comment claims for a solution.
@@ -37,12 +38,14 @@ impl ComplexityClaim {
         regex!(INTRODUCTION = r"(?i)^([\s:=~–-]|complexity|is|amorti[sz]ed)*");
         regex!(BIG_O = r"^[Oo]\s*\(|\bO\s*\(|Θ\s*\(");
         let text = without_markup(text);
+        // This skips words such as "complexity is" before the formula.
         let text = &text[INTRODUCTION.find(&text)?.end()..];
         let formula = &text[..formula_length(text)?];
         if BIG_O.find(formula)?.start() != 0 {
             return None;
         }
         let mut parser = FormulaParser {
+            // Each `O(` becomes a plain parenthesis, so `O(n) + O(k)` is parsed as `(n) + (k)`.
             tokens: tokenize(&BIG_O.replace_all(formula, "("))
                 .into_iter()
                 .peekable(),
@@ -229,11 +232,13 @@ impl FormulaParser {
                 self.expect(")")?;
                 Some(inside)
             }
+            // `len(nums)` is a size, just as `nums` is.
             "len" => self.atom(),
             "sqrt" | "√" => Some(self.atom()?.pow(0.5)),
             "min" => self.arguments(Complexity::min),
             "max" => self.arguments(Complexity::max),
             name if LOGARITHMS.contains(&name) => {
+                // The power may come before the argument, as in `log^2 n`.
                 let exponent = if self.eat("^") { self.number()? } else { 1.0 };
                 Some(self.power()?.log().pow(exponent))
             }

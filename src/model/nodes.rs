@@ -108,10 +108,11 @@ const fn row(
     }
 }
 
-/// The first rows of the table are `TreeNode` and `ListNode`.
+/// How many rows at the start of the table are the standard types, `TreeNode` and `ListNode`.
 const STANDARD_ROWS: usize = 2;
 
-/// If a solution's `Node` class has the fields of several rows, `verdikt new` picks the first.
+/// The order of the rows matters: if a solution's `Node` class has the fields of several rows,
+/// `verdikt new` picks the first.
 #[rustfmt::skip]
 pub static NODE_TYPES: &[NodeType] = {
     use Notation::*;

@@ -126,8 +126,8 @@ pub struct Failure {
     /// Whether the same case passed in a new process, which shows that the solution keeps state between
     /// calls.
     pub passes_alone: bool,
-    /// Whether a second run gave a different answer. The second run is made only for languages without
-    /// run-time checks, where it points to undefined behaviour.
+    /// Whether a second run gave a different answer. That run is made only for languages without
+    /// run-time checks, where a changing answer suggests undefined behaviour.
     pub is_nondeterministic: bool,
     /// If the input holds several tests, this is the first one with a wrong answer.
     pub test: Option<WrongTest>,

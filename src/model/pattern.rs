@@ -57,6 +57,7 @@ impl Pattern {
             && properties.look_set_suffix().contains(Look::End);
         let is_assertion = |part: &Hir| matches!(part.kind(), HirKind::Look(_));
         let has_one_part = matches!(syntax.kind().subs(), [start, _, end] if is_assertion(start) && is_assertion(end));
+        // The pattern has two kinds of assertion: `^` and `$`, and no other one such as `\b`.
         let has_only_anchors = properties.look_set().len() == 2;
         Ok(Self {
             source: source.to_owned(),
@@ -169,6 +170,7 @@ fn escape_operators(members: &str) -> String {
         MEMBER = r"(?s)(?<shorthand>\\[dsw])-|\\.|\[:\^?[a-z]+:\]|(?<operator>[\[&~])|(?<dash>-)-"
     );
     let escape = |found: &Captures| {
+        // The dash in `\d-`, and the second dash in `--`, must be ordinary characters.
         if let Some(before_dash) = found.name("shorthand").or(found.name("dash")) {
             format!(r"{}\-", before_dash.as_str())
         } else if let Some(operator) = found.name("operator") {

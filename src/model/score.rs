@@ -88,8 +88,8 @@ impl ExpectedResult {
         }
     }
 
-    /// Returns a name such as `expect-WA`. Under `cargo test` such a solution is a single test, and
-    /// this name takes the place of the case's id.
+    /// Returns a name such as `expect-WA`. Under `cargo test`, a solution that declares its result
+    /// is one test for all its cases, so this name takes the place of a case's id.
     pub fn id(&self) -> String {
         format!("expect {self}").replace(' ', "-")
     }

@@ -179,9 +179,11 @@ impl Type {
 
     fn accepts_list(&self, items: &[Value]) -> bool {
         match self {
+            // A node type with a notation of its own is checked by building its nodes.
             Self::Node(node) if node.notation != Notation::LevelOrder => {
                 Graph::from_slots(node, items).is_ok()
             }
+            // A tree in level order is a list of integers, with a null for each missing child.
             _ if self.is_tree_or_graph() => items
                 .iter()
                 .all(|item| matches!(item, Value::Null) || Self::Integer.accepts(item)),

@@ -59,8 +59,8 @@ pub struct FoundExamples {
     pub diagnostics: Diagnostics,
     /// The text that was searched, if it is a statement and so may have rules to read.
     pub statement: Option<String>,
-    /// Set if an example shows that the problem is an in-place one, while `problem.json` does not
-    /// say so yet. The `examples` are then read as those of an in-place problem.
+    /// Set if an example shows that the function's answer is an argument that it changes in place,
+    /// while `problem.json` does not say so yet. The `examples` are then read as if it did say so.
     pub in_place: Option<InPlaceExample>,
 }
 

@@ -151,18 +151,21 @@ pub fn without_buttons(mut line: &str) -> &str {
     line
 }
 
-/// Writes a line as the table does: `**SAMPLE INPUT (file a.in):**` becomes `sampleinput`.
+/// Rewrites a line in the form that [`HEADINGS`] uses: `**SAMPLE INPUT (file a.in):**` becomes
+/// `sampleinput`.
 fn without_decoration(line: &str) -> String {
     // Markdown may colour a heading with a tag.
     regex!(TAG = r"</?[a-z][^<>]*>");
     let is_decoration = |c: char| c.is_whitespace() || "#*_>:：【】|¶\u{200b}".contains(c);
     let is_full_width_digit = |c: char| ('０'..='９').contains(&c);
 
+    // The number in a heading does not matter, so any full-width digit can become `0`.
     let words = TAG
         .replace_all(&line.to_lowercase(), "")
         .replace(is_decoration, "")
         .replace(is_full_width_digit, "0");
     let words = words.trim_end_matches('-');
+    // A remark in parentheses at the end, such as `(file a.in)`, is dropped.
     match words.split_once('(') {
         Some((before_bracket, _)) if words.ends_with(')') => before_bracket.to_owned(),
         _ => words.to_owned(),

@@ -43,6 +43,7 @@ pub fn sentences(paragraph: &str) -> Vec<&str> {
         let end = offset + character.len_utf8();
         let before = &paragraph[..offset];
         let after = &paragraph[end..];
+        // A character in quotes, as in `'.'` or `'('`, is data and not punctuation.
         let is_quoted = before.ends_with(['\'', '"']) && after.starts_with(['\'', '"']);
         if is_quoted {
             continue;

@@ -30,7 +30,8 @@ pub enum AllowedError {
 pub struct InputFormat {
     /// The name of the first number in the input, if that number counts the tests that follow.
     pub test_count: Option<String>,
-    /// The lines of one test, such as `N` and `A_1 ... A_N`.
+    /// The lines of one test, such as `N` and `A_1 ... A_N`. Without a `test_count`, the whole
+    /// input is one test.
     pub lines: Vec<String>,
     /// The name and the type of each value that is not an integer.
     pub types: Vec<(String, Type)>,

@@ -84,6 +84,7 @@ impl Graph {
             slots.push(None);
         }
         let mut next = 0;
+        // This is the index in `slots` where the current level of the tree ends.
         let mut level_end = 0;
         let mut levels = 0;
         while let Some(&slot) = slots.get(next) {

@@ -33,6 +33,7 @@ impl Graph {
             Notation::Adjacency => read_adjacency(ty, slots),
             Notation::Ring => {
                 let mut ring = read_level_order(ty, slots)?;
+                // The last node points back to the head, which is node 0.
                 ring.attach(slots.len() - 1, ty.forward_links().start, 0);
                 Ok(ring)
             }

@@ -117,6 +117,7 @@ impl Graph {
 
     fn write_ring(&self) -> WriteResult {
         let nodes = self.follow(0, self.ty.forward_links().start);
+        // The ring is complete where the walk first returns to the head, which is node 0.
         match (1..nodes.len()).find(|&position| nodes[position] == 0) {
             Some(length) => Ok(self.values_of(&nodes[..length])),
             None => Err("that does not return to its head".to_owned()),
@@ -171,6 +172,8 @@ impl Graph {
     }
 
     fn write_multilevel(&self) -> WriteResult {
+        // Here the cross link is `child`. A level is one list, and one of its nodes may have a
+        // child list, which is the next level.
         let cross = self.ty.cross_link();
         let name = self.ty.links[cross].name;
         let cycle_error = || format!("with a `{name}` that leads back into it");

@@ -16,7 +16,8 @@ pub struct ProseLine {
     pub depth: usize,
     /// The known heading that the line starts with, such as `Constraints:`.
     pub heading: Option<FunctionHeading>,
-    /// Whether the markup sets the line as a heading, whatever its words are.
+    /// Whether the markup shows the line as a title, with `#` or a tag such as `<h2>`. Unlike
+    /// `heading`, this does not depend on the line's words.
     pub is_title: bool,
 }
 

@@ -57,17 +57,20 @@ fn find_constraints_heading(lines: &[ProseLine], first_example: Option<usize>) -
     let find = |start: usize, is_wanted: fn(&ProseLine) -> bool| {
         (start..lines.len()).find(|&index| lines[index].depth == 0 && is_wanted(&lines[index]))
     };
+    // The likeliest heading has a line to itself, and comes after any examples.
     let on_own_line = find(first_example.unwrap_or(0), |line| {
         is_surely_constraints_heading(line) && line.after_heading().is_empty()
     });
     if on_own_line.is_some() {
         return on_own_line;
     }
+    // After the examples, the heading may also be a bare `提示`, or have a rule on its line.
     if let Some(start) = first_example
         && let Some(index) = find(start, |line| line.has_heading(SectionKind::Constraints))
     {
         return Some(index);
     }
+    // The constraints may also come before the examples.
     if let Some(index) = find(0, is_surely_constraints_heading) {
         return Some(index);
     }
@@ -97,7 +100,7 @@ fn argument_names(lines: &[ProseLine]) -> Vec<String> {
 /// Adds the sentences of the story, and the rules that it lists after a line such as "You may
 /// assume that:".
 fn add_story(prose: &mut Prose, lines: &[ProseLine]) {
-    /// A shorter line cannot have been wrapped by an editor, so it ends its paragraph.
+    /// An editor wraps only long lines. So a line that is shorter than this ends its paragraph.
     const MIN_WRAPPED_BYTES: usize = 50;
     regex!(
         INTRODUCES_RULES = concat!(
@@ -230,6 +233,7 @@ fn add_list(prose: &mut Prose, lines: &[ProseLine]) {
             is_past_bullets = true;
             add_sentences(prose, &line.text);
         } else if let Some(wrapped_rule) = prose.constraints_section.last_mut() {
+            // A line with no bullet, right below a bulleted rule, continues that rule.
             wrapped_rule.text.push(' ');
             wrapped_rule.text.push_str(&line.text);
         }

@@ -44,7 +44,8 @@ fn unmarked_text(text: &str, document: &MarkupDocument) -> String {
     let mut copied = 0;
     for range in &document.code_and_hidden {
         unmarked.push_str(&text[copied..range.start]);
-        // A full stop counts as prose, so bare code before and after the gap is never joined.
+        // The removed text leaves a full stop and its line ends. The full stop counts as prose, so
+        // the bare code before it is never joined to the bare code after it.
         unmarked.push('.');
         unmarked.extend(text[range.clone()].matches('\n'));
         copied = range.end;

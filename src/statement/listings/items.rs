@@ -8,7 +8,8 @@ use std::ops::Range;
 /// A longer line is data or markup, and not code.
 const MAX_LINE_BYTES: usize = 1000;
 
-/// This many attributes, such as `@cache` or `#[derive(Clone)]`, may come before an item.
+/// The search for an item's first line looks at this many lines, to get past attributes such as
+/// `@cache` or `#[derive(Clone)]`.
 const MAX_ATTRIBUTES: usize = 8;
 
 /// A top-level definition, statement or comment.
@@ -52,6 +53,7 @@ pub fn find_code(lines: &[&str]) -> Vec<Range<usize>> {
             next = start + 1;
         } else {
             next = item_at(lines, start).lines.end;
+            // Items of one style, with no prose between them, form one range.
             match ranges.last_mut() {
                 Some(range) if style == previous_style => range.end = next,
                 _ => ranges.push(start..next),
@@ -197,6 +199,7 @@ fn without_strings_and_comments(mut line: &str, is_in_comment: &mut bool) -> Str
         line = after_comment;
         *is_in_comment = false;
     }
+    // Each string and comment is replaced with nothing. Only the last one can leave a `/*` open.
     let code = NOT_CODE.replace_all(line, |found: &regex_lite::Captures| {
         *is_in_comment = found[0].starts_with("/*") && !found[0].ends_with("*/");
         ""

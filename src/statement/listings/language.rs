@@ -22,8 +22,8 @@ const PLAIN_LABELS: [&str; 9] = [
     "default",
 ];
 
-/// Returns the usual file extension of the code's language, or else its label. Returns `None` for a
-/// block that does not look like code.
+/// Returns the usual file extension of the code's language, or else its label, or else [`UNKNOWN`].
+/// Returns `None` for a block that does not look like code.
 pub fn detect<'a>(label: &'a str, code: &str) -> Option<&'a str> {
     if let Some(extension) = from_sure_signs(code) {
         Some(extension)

@@ -30,10 +30,12 @@ pub fn find_listings(text: &str) -> Vec<Listing> {
 
     let mut listings = Vec::new();
     for block in blocks::find(&with_lf(text)) {
+        // A block's label is the language that its markup gives, such as the `cpp` after a fence.
         // Authors label an example with any language that colours it nicely, so that label is
         // ignored.
         let is_example = EXAMPLE.is_match(&block.code);
         let label = if is_example { "" } else { &block.label };
+        // A title is replaced with an empty line, so that the other lines keep their numbers.
         for version in versions::split(&TITLE.replace(&block.code, "\n")) {
             let Some(language) = language::detect(label, &version.code) else {
                 continue;

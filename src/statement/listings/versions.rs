@@ -9,8 +9,8 @@ use std::collections::HashMap;
 use super::items::{self, CodeItem};
 use crate::words::indent;
 
-/// This is more than anybody writes. A limit is needed, because each version copies most of a
-/// block.
+/// No author puts more solutions than this in one block. A limit is needed, because each version
+/// copies most of the block.
 const MAX_VERSIONS: usize = 50;
 
 pub struct Version {
@@ -66,6 +66,7 @@ impl<'a> ItemizedBlock<'a> {
     /// comes after its helpers.
     fn main_definitions(&self) -> &[usize] {
         let main = self.definitions.iter().max_by_key(|(name, indices)| {
+            // The name of a Rust `impl` block is its first line without spaces (see `name_of`).
             let is_solution = *name == "class Solution" || name.starts_with("implSolution{");
             (is_solution, indices.len(), indices.last())
         });
@@ -150,7 +151,7 @@ fn name_of(item: &CodeItem, lines: &[&str]) -> Option<String> {
     if !is_declaration || is_comment(head) {
         return None;
     }
-    // The whole first line is the name, so that overloaded functions differ.
+    // The name is the whole first line without its spaces, so that overloaded functions differ.
     let mut name: String = head.split_whitespace().collect();
     // A Rust type may have several `impl` blocks, as long as their functions differ.
     if head.starts_with("impl")
@@ -165,7 +166,8 @@ fn name_of(item: &CodeItem, lines: &[&str]) -> Option<String> {
 pub fn with_class(code: &str, extension: &str) -> String {
     regex!(PYTHON_METHOD = r"(?m)^def \w+\(self\b");
     regex!(JAVA_CLASS = r"(?m)^(\w+ )*(class|interface|record) ");
-    // This is the first line that is not an `import` or a comment.
+    // This finds the first unindented line that is not an `import` or a comment. It skips every
+    // line that starts with `i`, except one that starts with `int`.
     regex!(JAVA_MEMBER = r"(?m)^(?:[^i\s/]|int)");
 
     if extension == "py"

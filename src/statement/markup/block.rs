@@ -95,7 +95,7 @@ impl Block {
         lines
     }
 
-    /// Returns a block for each line, for code that turns out to hold prose.
+    /// Returns a block for each line. This is for a block of code that turns out to hold prose.
     pub fn split_into_lines(&self) -> Vec<Self> {
         self.lines()
             .into_iter()
@@ -131,8 +131,8 @@ fn split_marker(line: &str) -> (BlockKind, &str) {
         let indent = &line[..line.len() - text.len()];
         let spaces = indent.matches(char::is_whitespace).count();
         let mut depth = 1 + spaces / INDENT_PER_LIST;
-        // A nested list may start on its parent's line. A minus with no extra space before it is
-        // not a second bullet, but a part of the text.
+        // A nested list may start on its parent's line, as in `-   - x`. But in `- - x`, with only
+        // one space, the second `-` is a minus sign in the text.
         while item.starts_with(' ')
             && let Some(inner_item) = item.trim_start().strip_prefix("- ")
         {

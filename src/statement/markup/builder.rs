@@ -9,7 +9,8 @@ pub struct BlockBuilder {
     text: String,
     /// The number of the line where the block's markup starts.
     start_line: usize,
-    /// The number of each line of `text`. The last one belongs to the line that is being added to.
+    /// For each line of `text`, its line number in the original text. The last one belongs to the
+    /// line that is being added to.
     line_numbers: Vec<usize>,
     /// Whether the line that is being added to has more than white space.
     line_has_text: bool,

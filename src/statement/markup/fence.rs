@@ -36,8 +36,8 @@ impl<'a> Fence<'a> {
         })
     }
 
-    /// Returns whether the line may instead be a row of a grid in a sample, as `~~~` and `~~~.#`
-    /// may. `previous` is the block above the line.
+    /// Returns whether the line may be data and not a fence: a sample input may draw a grid with
+    /// rows such as `~~~` and `~~~.#`. `previous` is the block above the line.
     pub fn may_be_grid_row(&self, previous: Option<&Block>) -> bool {
         if !self.signs.starts_with('~') {
             return false;
@@ -98,6 +98,7 @@ impl<'a> Fence<'a> {
 
     /// Returns the fence's indentation if every line of code has it too, and else an empty string.
     fn shared_indent(&self, code_lines: &[&str]) -> &'a str {
+        // In a quotation, the indentation is what follows the last `>`.
         let indent = self.margin.rsplit('>').next().unwrap_or_default();
         let is_shared = code_lines
             .iter()

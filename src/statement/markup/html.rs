@@ -154,6 +154,7 @@ impl<'a> CloserFinder<'a> {
     /// Returns the offset just after the first `closer` that starts at `from` or later.
     pub fn end_of_next(&mut self, closer: &'static str, from: usize) -> Option<usize> {
         if let Some(index) = self.results.iter().position(|(known, _)| *known == closer) {
+            // The remembered result still holds, unless that closer lies before `from`.
             let start = self.results[index].1?;
             if start >= from {
                 return Some(start + closer.len());

@@ -20,7 +20,8 @@
 use super::block::Block;
 use super::spelling::division;
 
-/// The stroke of `≠`, which gets a line of its own too.
+/// KaTeX draws `≠` as `=` with this character as a stroke over it. A copy gives the stroke a line
+/// of its own.
 const STROKE: &str = "\u{e020}";
 
 /// Scripts within scripts are followed this deep, which keeps the time linear.
@@ -78,6 +79,7 @@ fn continues(previous: &str, line: &str) -> bool {
     if previous.trim().is_empty() || line.is_empty() {
         return false;
     }
+    // A line that ends like this was broken where a formula starts, as in "a length-N sequence".
     let is_unfinished =
         previous.ends_with([' ', '(', '（', '、', '，']) || previous.ends_with("length-");
     is_unfinished || previous.ends_with(STROKE) || line == STROKE
@@ -93,6 +95,8 @@ fn read_line_with_scripts(blocks: &[Block], depth: usize) -> Option<(String, &[B
     {
         // The spaces on both sides of the script belong to the copy, and not to the formula.
         text.pop();
+        // Two stacked parts after a name or a sign such as `∑` are its scripts. Otherwise they are
+        // a fraction.
         let has_base = text.ends_with(|c: char| c.is_alphanumeric() || ")∑∣".contains(c));
         text += &match script {
             DrawnScript::Subscript(subscript) => format!("_{{{subscript}}}"),
@@ -100,6 +104,7 @@ fn read_line_with_scripts(blocks: &[Block], depth: usize) -> Option<(String, &[B
             DrawnScript::Stack { lower, upper } if has_base => format!("_{{{lower}}}^{{{upper}}}"),
             DrawnScript::Stack { lower, upper } => division(&upper, &lower),
         };
+        // The line after the script continues the formula. Its first character is the copy's space.
         text += &after[0].text[1..];
         rest = &after[1..];
     }

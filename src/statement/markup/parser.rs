@@ -49,7 +49,7 @@ struct MarkupParser<'a> {
 /// What the parser has seen on the current line of the original text.
 #[derive(Default)]
 struct LineState {
-    /// Whether the line is known to be HTML, so that a tag inside quotes is markup too.
+    /// Whether the line is known to be HTML. If it is, even a tag inside quotes is markup.
     is_html: bool,
     has_words: bool,
     /// Whether the last piece, apart from white space, was an opening tag.
@@ -133,6 +133,8 @@ impl<'a> MarkupParser<'a> {
         let Some(fence) = Fence::parse(self.rest()) else {
             return false;
         };
+        // A whole program's statement never has the `Mixed` syntax. Its samples may draw a grid
+        // with rows such as `~~~`, which look like fences.
         let may_have_samples = self.syntax != MarkupSyntax::Mixed;
         if may_have_samples && fence.may_be_grid_row(self.document.blocks.last()) {
             return false;
@@ -189,6 +191,7 @@ impl<'a> MarkupParser<'a> {
     fn read_line_end(&mut self) {
         self.advance(1);
         self.line = LineState {
+            // After a line that ends with an opening tag, the next line is inside that element.
             is_html: self.line.ends_with_opening_tag,
             ..LineState::default()
         };
@@ -276,6 +279,8 @@ impl<'a> MarkupParser<'a> {
         self.line.ends_with_opening_tag = !tag.is_closing;
         self.document.has_html |= tag.breaks_line();
 
+        // KaTeX draws a formula with nested `<span>`s. They are counted to find where the drawing
+        // ends.
         let is_in_drawing = self.elements.katex_spans > 0;
         // In these patterns, `false` is an opening tag and `true` is a closing tag.
         match (tag.name.as_str(), tag.is_closing) {
@@ -287,7 +292,8 @@ impl<'a> MarkupParser<'a> {
             ("pre", false) => self.start_preformatted(tag, start_offset),
             ("pre", true) if self.is_in_preformatted() => self.end_preformatted(self.offset),
             _ if self.is_in_preformatted() => self.read_tag_in_preformatted(tag),
-            // A backtick inside a string would become a part of the string.
+            // `<code>` and `</code>` become backticks, except inside quotes, where a backtick would
+            // become a part of the string.
             ("code", _) if !self.line.is_in_quotes => self.block.push("`", self.line_number),
             _ if tag.breaks_line() => self.read_block_tag(tag),
             _ => {}
@@ -301,6 +307,8 @@ impl<'a> MarkupParser<'a> {
         if let (Some(formula_end), Some(annotation)) = (formula_end, annotation)
             && annotation < formula_end
         {
+            // `annotation` is the offset after the tag's name, and the parser must stop before its
+            // `<`.
             self.advance(annotation - "<annotation".len() - self.offset);
         }
     }
@@ -324,6 +332,7 @@ impl<'a> MarkupParser<'a> {
             ("br", _) if self.text[self.offset..].starts_with('\n') => {
                 self.read_line_end_after_br()
             }
+            // A tag such as `<p>` inside a list item does not end that item.
             _ if elements.is_in_list_item() => {}
             ("h1" | "h2" | "h3" | "h4" | "h5" | "h6", false) => {
                 elements.kind = Some(BlockKind::Heading);

@@ -142,7 +142,8 @@ pub fn plain_spelling(line: &str, marks: FormulaMarks) -> String {
     if line.contains(" 000") {
         line = with_joined_thousands(&line);
     }
-    // Two spans of code that touch are one span. Three backticks are a fence.
+    // Two backticks in a row end one span of code and start the next, so removing them joins the
+    // spans. A line that starts with three is a code fence, and stays as it is.
     if !line.starts_with("```") {
         line = line.replace("``", "");
     }
@@ -282,9 +283,11 @@ fn without_tex(line: &str) -> String {
 
 /// Returns the plain spelling of what follows a backslash, or `None` if it has none.
 fn plain_command(name: &str) -> Option<&str> {
+    // The first arm has TeX's spaces, such as `\,`, and its line breaks.
     match name {
         "" | " " | "," | ";" | ":" | "!" | "\\" => Some(" "),
         "{" | "}" | "[" | "]" | "<" | ">" | "_" | "*" | "-" | "=" | "#" | "%" | "&" | "|" | "$" => {
+            // An escaped sign, such as `\_`, stands for itself.
             Some(name)
         }
         _ => SIGNS

@@ -1,8 +1,9 @@
 //! Decides which markup a text is written in.
 //!
-//! The answer depends on how the text holds its data. The strings in a function's examples are in
-//! quotes, so anything outside quotes may be taken for a tag. A whole program's samples have no
-//! quotes and may look like HTML themselves, so its statement needs a clear sign of being HTML.
+//! The choice depends on the kind of problem. Where the solution is a function, the strings in the
+//! examples are in quotes, so anything outside quotes may be taken for a tag. Where it is a whole
+//! program, the samples have no quotes and may look like HTML themselves, so the statement needs a
+//! clear sign of being HTML.
 
 /// The markup of a text, which tells the parser what `<` and `&` mean.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -78,11 +78,12 @@ pub fn warn_of_unreadable(prose: &str, settings: &StatedSettings, path: &Path) -
 /// Parses a number and multiplies it by `unit`. Returns `None` unless the result is from 1 to
 /// `max`.
 ///
-/// A dot or a comma before three digits may be a decimal point, or may separate thousands. The unit
-/// decides: `2,000 ms` is 2000 ms, but `2,500 s` is 2.5 s. `unit` is the size of the written unit
-/// in milliseconds or megabytes.
+/// `unit` is the size of the written unit, in milliseconds or megabytes. A dot or a comma before
+/// three digits may be a decimal point, or may separate thousands. The unit decides: `2,000 ms` is
+/// 2000 ms, but `2,500 s` is 2.5 s.
 fn parse_limit(written: &str, unit: f64, max: f64) -> Option<u64> {
     regex!(THOUSANDS = r"^[1-9]\d{0,2}([., ]\d{3})+$");
+    // TeX writes a comma inside a number as `{,}`.
     let written = written.replace("{,}", ",");
     let mut spellings = Vec::new();
     if unit <= 1.0 && THOUSANDS.is_match(&written) {

@@ -88,7 +88,8 @@ impl<'a> ProgramStatement<'a> {
         check_is_one_problem(&sections, path)?;
         check_is_not_interactive(&sections, &all_prose, path)?;
 
-        // Pasted samples are compared with the description of the output as it was written.
+        // The description of the output helps to find where a pasted sample ends. Its text is
+        // passed as written, because a sample's lines are searched for in it.
         let output_section = sections::body_of(&sections, SectionKind::Output);
         let mut samples = samples::read(&sections, &join_text(output_section));
         if let Some(warning) = spacing_warning {

@@ -56,7 +56,8 @@ pub fn divide(blocks: &[Block]) -> Vec<Section<'_>> {
         let title = found.block.text.as_str();
         is_among_samples = match kind {
             SectionKind::Examples | SectionKind::SampleOutput => true,
-            // Another sample may follow an explanation, but not other notes.
+            // An `Input` after an explanation heads another sample. After any other notes, it does
+            // not.
             SectionKind::Notes => is_among_samples && title.to_lowercase().contains("explanation"),
             _ => false,
         };

@@ -41,8 +41,9 @@ fn find_file_name(pattern: &Regex, prose: &str) -> Option<String> {
 
 /// Returns whether all of the output may be in any letter case.
 ///
-/// A statement allows any case only for its fixed words, such as `YES`, but the setting applies to
-/// every word. So the samples must have no other words, such as a string that follows the `YES`.
+/// A statement allows any letter case only for the words that it names, such as `YES`, but the
+/// setting applies to every word. So each word in the samples' outputs must appear in the
+/// description. A string that follows the `YES`, for example, would not.
 fn ignores_case(output_description: &str, samples: &[ProgramSample]) -> bool {
     regex!(
         ANY_CASE = concat!(

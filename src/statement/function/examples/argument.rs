@@ -32,7 +32,7 @@ pub fn is_next(mut cursor: Cursor) -> bool {
 /// Reads `name =` or `name:` if that comes next, and returns the name. Some statements add to the
 /// name, as in `a[] =` and `n(rows) =`.
 pub fn read_name(cursor: &mut Cursor) -> Option<String> {
-    /// The longest remark in brackets that may follow a name.
+    /// The longest remark in parentheses, such as `(rows)`, that may follow a name.
     const MAX_REMARK_CHARS: usize = 40;
 
     let is_label = Label::parse(*cursor).is_some_and(|label| label.has_colon);
@@ -73,6 +73,7 @@ pub fn expect_end_of_value(end: Cursor, part: &str) -> TextResult<()> {
         cursor.skip_blanks();
     }
     let rest = cursor.rest();
+    // A `(` starts a comment only if it does not touch the value, as in `3 (the sum)`.
     let is_spaced = cursor.offset > end.offset;
     let is_comment = rest.starts_with("//")
         || rest.starts_with(['#', '（'])

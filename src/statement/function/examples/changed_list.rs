@@ -42,9 +42,12 @@ impl ChangedList {
         *cursor = ahead;
 
         let list = list?;
+        // The argument of `items` names the list in an error message. It is empty, as the error is
+        // dropped.
         let elements = JsonNode::parse(&list)
             .and_then(|list| list.items(""))
             .unwrap_or_default();
+        // Each `_` was read as a null.
         let kept: Vec<String> = elements
             .iter()
             .take(length)

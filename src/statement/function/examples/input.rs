@@ -25,6 +25,7 @@ pub struct ExampleInput {
 pub fn is_described_in_words(mut cursor: Cursor) -> bool {
     cursor.skip_space();
     let line = cursor.excerpt();
+    // This is true of a number followed by a word, as in `2 numbers`.
     let counts_things = line.split_once(' ').is_some_and(|(number, noun)| {
         number.bytes().all(|byte| byte.is_ascii_digit()) && noun.starts_with(char::is_alphabetic)
     });

@@ -19,7 +19,8 @@ const KEYWORDS: [(&str, &str); 5] = [
     ("nil", "null"),
 ];
 
-/// The input of a class problem has two more levels of lists around each argument.
+/// The deepest that lists may nest in the text. The 2 is for a class's input, which has a list of
+/// calls, and a list of arguments for each call, around each value.
 const MAX_DEPTH: usize = Type::MAX_NESTING + 2;
 
 /// Whether a list may have `_` for an element that does not matter, as `[1,2,_]` has.
@@ -91,6 +92,7 @@ fn read_value(cursor: &mut Cursor, placeholders: Placeholders, depth: usize) -> 
     } else if let Some(keyword) = read_keyword(cursor) {
         Ok(keyword.to_owned())
     } else if depth > 0 && cursor.eat(END_OF_LEVEL) {
+        // Some trees end each level with a `#`, which statements write without quotes.
         Ok(Value::text(END_OF_LEVEL).to_string())
     } else if placeholders == Placeholders::Allowed && cursor.eat("_") {
         Ok("null".to_owned())
@@ -113,6 +115,7 @@ fn read_list(
         )));
     }
     let start = *cursor;
+    // This moves past the opening bracket.
     cursor.eat_within_line();
     let mut items = Vec::new();
     loop {
@@ -155,6 +158,7 @@ fn read_number(cursor: &mut Cursor) -> TextResult<String> {
     let start = *cursor;
     let is_negative = !cursor.eat("+") && cursor.eat_any(MINUS_SIGNS);
     let whole = read_digits(cursor);
+    // The last argument is empty, because no sign may follow a decimal point.
     let fraction = read_marked_digits(cursor, ".", "");
     if whole.is_empty() && fraction.is_empty() {
         *cursor = start;

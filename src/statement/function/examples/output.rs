@@ -19,8 +19,8 @@ pub struct ExampleOutput {
 }
 
 impl ExampleOutput {
-    /// Reads the output that follows an `Output:` label. Returns `None` if no value is given, as in
-    /// the case file of the tool leetgo before a case has been run.
+    /// Reads the output that follows an `Output:` label. Returns `None` if no value is given. The
+    /// tool leetgo, for example, leaves the output empty until a case has been run.
     pub fn read(
         cursor: &mut Cursor,
         interface: &Interface,
@@ -39,7 +39,8 @@ impl ExampleOutput {
                 changed_list: None,
             }));
         }
-        // After a label, these signs start a value too, although elsewhere they rarely do.
+        // `is_next` is cautious about these characters, because they also start prose or code.
+        // After `Output:`, they are taken to start a value, such as `(1, 2)` or `.5`.
         let is_value = argument::is_next(start) || start.next_is(|next| "({.+".contains(next));
         if !is_value {
             return Err(start.error(format!(
@@ -52,6 +53,7 @@ impl ExampleOutput {
         // A name before the value, as in `ans = 3`, is skipped.
         argument::read_name(cursor);
         let json = literal::read(cursor)?;
+        // If a function's output is a whole number, it may be the length of a list that follows.
         let mut changed_list = None;
         let is_function_problem = interface.function().is_some();
         if is_function_problem && let Ok(length) = json.parse() {

@@ -6,7 +6,8 @@ pub enum ExamplePart {
     Title,
     Input,
     Output,
-    /// The right answer in a judge's report, where `Output` is what a wrong solution gave.
+    /// The right answer in an online judge's report of a failed case. In such a report, `Output` is
+    /// what the wrong solution gave.
     Expected,
     Explanation,
 }

@@ -153,7 +153,9 @@ impl<'a> LabelSearch<'a> {
         };
         self.follows_title = label.part == ExamplePart::Title;
 
-        // Reading may have stopped at the start of the next label's line.
+        // Reading may have stopped at the start of the next label's line. There, and after a title,
+        // the line counts as having no text yet, so that a label which comes next counts as
+        // starting its line.
         let read = &self.source.text()[..end.offset];
         let is_at_line_start = read
             .trim_end_matches(|c| is_blank(c) || is_margin(c))
@@ -273,7 +275,8 @@ impl<'a> LabelSearch<'a> {
 
     /// Returns whether the value at `start` is the answer that the open candidate already has.
     fn repeats_answer(&self, start: Cursor) -> bool {
-        /// The text that is read here is searched again, so a limit keeps the time linear.
+        /// The main search goes over the text that is read here once more, so a limit keeps the
+        /// time linear.
         const MAX_BYTES: usize = 1000;
         let Some(ExampleCandidate {
             output: CandidateOutput::Given(answer),

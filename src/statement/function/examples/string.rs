@@ -69,6 +69,8 @@ impl OpenQuotes {
         if !CURLY_DOUBLE_QUOTES.contains(character) {
             return false;
         }
+        // A `“` opens an inner pair, unless the value ends after it. Then it is a closing quote
+        // that faces the wrong way.
         if character == '“' && !is_end_of_value(after) {
             self.inner_pairs += 1;
             return false;

@@ -1,7 +1,7 @@
 //! Checks a candidate for the input format against the known inputs, and works out its types.
 //!
-//! A *format* describes a whole program's input, with lines such as `N` and `A_1 ... A_N`. A *test*
-//! is one of the sub-tests in an input that starts with their number.
+//! A *format* describes a whole program's input, with lines such as `N` and `A_1 ... A_N`. Some
+//! inputs start with a count, followed by that many independent parts. Each such part is a *test*.
 
 use crate::format::{Format, FormatSyntaxError};
 use crate::model::Type;

@@ -66,8 +66,8 @@ impl<'a> FlatNames<'a> {
         if cells.is_empty() { None } else { Some(cells) }
     }
 
-    /// Returns whether the text after a list's name may be a flattened subscript. Its first letters
-    /// must be few, as in `HW`, or else be a name in the format.
+    /// Returns whether the text after a list's name may be a flattened subscript. The letters that
+    /// it starts with must be few, as the `HW` of `AHW` is, or else be a name in the format.
     fn may_be_subscript(&self, text: &str) -> bool {
         const MAX_INDEX_LETTERS: usize = 2;
         let letters = text.split(|c: char| !c.is_alphabetic()).next();

@@ -5,7 +5,7 @@
 //! string without spaces. Each such change is tried for each choice of lists.
 //!
 //! A *cell* is one value in the input format, such as `A_1`, and a *row* is one line of that
-//! format.
+//! format. A *piece* of a row is a cell, the dots `...`, or a sign such as `:`.
 
 use std::collections::HashSet;
 
@@ -71,6 +71,7 @@ fn list_names(rows: &[Row]) -> Vec<&str> {
 /// Returns every subset of the names. Smaller subsets come first, and among subsets of one size,
 /// those with earlier names do.
 fn subsets<'a>(names: &[&'a str]) -> Vec<Vec<&'a str>> {
+    // Each name doubles the list: first come the subsets with that name, and then those without it.
     let mut all = vec![Vec::new()];
     for &name in names.iter().rev() {
         let mut with_name = all.clone();
@@ -144,7 +145,8 @@ fn is_middle_item(items: &[Row], index: usize) -> bool {
     !is_dots(item) && (is_before_dots || is_after_dots)
 }
 
-/// Returns the name and the number of subscripts of each run of similar cells.
+/// Returns the name and the number of subscripts of each cell, with neighbours that are the same
+/// merged. For `A_1 A_2 B_1`, the result is `[("A", 1), ("B", 1)]`.
 fn names_in(row: &[RowPiece]) -> Vec<(&str, usize)> {
     let mut names: Vec<_> = cells(row)
         .map(|cell| (cell.name.as_str(), cell.subscripts.len()))

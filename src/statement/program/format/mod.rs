@@ -13,9 +13,9 @@
 //! A_1 A_2 ... A_N
 //! ```
 //!
-//! `diagrams` finds those blocks, `outlines` combines them when sub-tests or queries have a diagram
-//! of their own, and `layouts` varies the spaces and line breaks. The second step does not depend
-//! on where a candidate came from.
+//! `diagrams` finds those blocks, and `outlines` combines them when the input holds several tests
+//! or queries that have a diagram of their own. `layouts` then varies the spaces and line breaks.
+//! The second step does not depend on where a candidate came from.
 
 mod diagrams;
 mod fit;

@@ -12,10 +12,12 @@
 //! query_Q                            l_Q r_Q
 //! ```
 //!
-//! This code does not read the section's prose, so every way to combine the diagrams is proposed.
+//! This code does not read the sentences between the diagrams, which say how they belong together.
+//! So every way to combine them is proposed.
 //!
-//! The *story* is the part of a statement that describes the task. A *test* is one of the sub-tests
-//! in an input that starts with their number.
+//! The *story* is the part of a statement that describes the task. Some inputs start with a count,
+//! followed by that many independent parts. Each such part is a *test*. A *cell* is one value in a
+//! diagram, such as `l_1`.
 
 use super::diagrams::Diagram;
 use super::rows::{self, DiagramCell, Row, RowPiece};
@@ -61,7 +63,8 @@ fn test_count_in(diagram: &Diagram) -> Option<String> {
     let [RowPiece::Cell(count)] = rows.first()?.as_slice() else {
         return None;
     };
-    // A copy may have flattened the subscripts, to `case1` and `caseT`.
+    // All the cells below the count must have one name, such as `case`. A copy may have flattened
+    // the subscripts, to `case1` and `caseT`, so those endings are removed first.
     let mut placeholders: Vec<&str> = rows[1..]
         .iter()
         .flat_map(|row| rows::cells(row))
@@ -149,8 +152,8 @@ fn join_query_kinds(lines: &[String], inputs: &[&str]) -> Option<String> {
     Some(kinds.join(" | "))
 }
 
-/// Returns whether a line starts with a small number, or with a word that starts a line of an
-/// input.
+/// Returns whether a line seems to show a kind of query. It must start with a small number, or with
+/// a word that also starts a line of a known input.
 fn is_query(line: &str, inputs: &[&str]) -> bool {
     let word = first_word(line);
     let mut input_lines = inputs.iter().flat_map(|input| input.lines());
@@ -161,7 +164,8 @@ fn first_word(line: &str) -> &str {
     line.split(' ').next().unwrap_or_default()
 }
 
-/// Writes `1 x_i` as `1 x`, because a format gives the fields of a query their index by itself.
+/// Writes `1 x_i` as `1 x`. In a format, the fields of a query are written without the subscript
+/// that numbers the query.
 fn without_indices(query: &str) -> String {
     let (word, fields) = query.split_once(' ').unwrap_or((query, ""));
     let mut row = rows::parse(&[fields.to_owned()]).concat();
@@ -220,6 +224,7 @@ fn numbered_query(query: &[Row], number: &str) -> Vec<Row> {
             continue;
         };
         cell.subscripts.retain(|subscript| !is_index(subscript));
+        // A subscript that names another field, as `k` does in `a_k`, gets the query's number too.
         for subscript in &mut cell.subscripts {
             let name = subscript.strip_suffix("_i").unwrap_or(subscript);
             if fields.contains(&name) {

@@ -103,6 +103,8 @@ fn parse_cell(text: &str) -> (DiagramCell, &str) {
         if let Some(offset) = OFFSET.find(&script[length..]) {
             length += offset.end();
         }
+        // The 1 means that only commas separate subscripts here. `resolve_subscripts` splits `{12}`
+        // later.
         subscripts.extend(split_subscripts(&script[..length], 1));
         rest = &script[length..];
     }
@@ -135,7 +137,8 @@ fn leading(text: &str, predicate: fn(char) -> bool) -> &str {
 
 /// Corrects the subscripts whose meaning depends on the cells before them.
 fn resolve_subscripts(rows: &mut [Row]) {
-    // A list that starts at `a_{11}`, `a_{i0}` or `a_{12}` is a matrix without its commas.
+    // A list whose first cell is `a_{11}`, `a_{i0}` or `a_{12}` is really a matrix, written without
+    // the comma between its two subscripts.
     regex!(FIRST_OF_MATRIX = r"^([01a-z][01]|12)$");
 
     let mut seen = HashSet::new();
@@ -174,7 +177,8 @@ fn with_known_names(subscript: &str, scalars: &HashSet<String>) -> String {
 }
 
 fn known_name(word: &str, scalars: &HashSet<String>) -> String {
-    // In `A_x A_y`, the subscripts are coordinates, even if the input has an `X` too.
+    // In `A_x A_y`, the subscripts name the axes, so they stay even if the input has a value `X`
+    // too.
     if word == "x" || word == "y" {
         return word.to_owned();
     }

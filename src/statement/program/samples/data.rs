@@ -51,7 +51,8 @@ pub fn read_output(
     let Some(first) = body.first() else {
         return String::new();
     };
-    // If the body starts with data, a later block of code belongs to the explanation.
+    // The first block of code is the output, if the body starts with it or with a sentence. If the
+    // body starts with data, that block belongs to the explanation.
     if let Some(code) = body.iter().find(|block| block.is_code())
         && (first.is_code() || is_sentence(&first.text))
     {

@@ -58,6 +58,7 @@ pub fn read(sections: &[Section], output_description: &str) -> Samples {
         let output = sections.next_if(|next| next.kind == SectionKind::SampleOutput);
         let context = OutputContext {
             description: output_description,
+            // A table has no section for its output, so its own heading is looked up.
             ends_at_next_heading: ending_at_heading.contains(&output.unwrap_or(section).line),
         };
         samples.add_sections(section, output.map(|output| output.body), context);
@@ -66,9 +67,9 @@ pub fn read(sections: &[Section], output_description: &str) -> Samples {
     samples
 }
 
-/// Returns the heading's line number for each section whose output runs up to the next heading. No
-/// explanation can follow such an output, because the statement gives its explanations headings of
-/// their own.
+/// Finds the sections whose output runs up to the next heading, with no explanation after it, and
+/// returns the line numbers of their own headings. This is so where the statement gives its
+/// explanations headings of their own.
 fn outputs_ending_at_next_heading(sections: &[Section]) -> HashSet<usize> {
     regex!(EXPLANATION = r"(?i)note|hint|explanation|details|说明|提示|[пП]римечание");
     regex!(SAMPLE = r"(?i)sample|example|例");

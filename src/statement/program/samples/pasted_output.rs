@@ -7,8 +7,8 @@
 //! The sum of 1 and 2 is 3.      an explanation starts here
 //! ```
 //!
-//! An output that is cut short can let a wrong solution pass, while one that is too long fails
-//! every solution at once and is soon noticed. So a line is left out only if it is plainly an
+//! An expected output that is cut short can let a wrong solution pass, while one that is too long
+//! fails every solution at once and is soon noticed. So a line is left out only if it is plainly an
 //! explanation. Wherever the end is a guess, a warning gives the line.
 
 use crate::statement::markup::{Block, is_east_asian};
@@ -45,6 +45,7 @@ enum LineRole {
 /// must be a first line, and it must not be empty.
 pub fn find_end(lines: &[Block], context: OutputContext) -> OutputEnd {
     let mut warning = None;
+    // The first line is always kept. It gets a warning if it reads as an explanation.
     if !context.ends_at_next_heading
         && starts_explanation(lines, 0)
         && !is_quoted_in(context.description, lines[0].text.trim())
@@ -167,6 +168,7 @@ fn is_before_power_or_subscript(lines: &[Block], index: usize) -> bool {
 /// Returns whether the description of the output gives this line as something to print. It may
 /// give the whole line, or, in quotes, the words before the line's first number.
 fn is_quoted_in(description: &str, line: &str) -> bool {
+    /// A longer line that the description also has is more likely prose than something to print.
     const MAX_WHOLE_LINE_BYTES: usize = 39;
     if line.len() <= MAX_WHOLE_LINE_BYTES && description.contains(line) {
         return true;

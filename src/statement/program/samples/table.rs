@@ -3,7 +3,8 @@
 //! Kattis shows its samples in such tables, and each browser copies them in its own way.
 //!
 //! A *block* is one paragraph, heading, list item or piece of code. In pasted text, each line is a
-//! block. A *test* is one of the sub-tests in an input that starts with their number.
+//! block. Some inputs start with a count, followed by that many independent parts. Each such part
+//! is a *test*.
 
 use crate::statement::markup::Block;
 
@@ -40,6 +41,7 @@ pub fn without_header_rule(body: &[Block]) -> &[Block] {
 /// Splits a row, or returns `None` if there is no way to tell where the input ends.
 /// `output_description` is the text under the statement's `Output` heading.
 pub fn split_row(row: &[Block], output_description: &str) -> Option<SampleCells> {
+    // If the row has two blocks of code, the output starts at the second one.
     let mut code_indices = (0..row.len()).filter(|&index| row[index].is_code());
     if let Some(second_code) = code_indices.nth(1) {
         return Some(SampleCells::new(&row[..second_code], &row[second_code..]));
