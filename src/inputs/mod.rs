@@ -9,9 +9,9 @@
 //!
 //! An *input* is the list of values that a solution receives. It holds one or more *tests* (several
 //! if the problem is `multiTest`, where the input starts with their number `t`), and the
-//! constraints are about one test at a time. For a function or a class, the input and its only test
-//! are the same list of values. For a stdin/stdout problem, the input is one text, and the
-//! problem's `format` converts between that text and the values of its tests.
+//! constraints are about one test at a time. If the solution is a function or a class, the input
+//! and its only test are the same list of values. For a stdin/stdout problem, the input is one
+//! text, and the problem's `format` converts between that text and the values of its tests.
 //!
 //! Each of these parts uses only the parts above it:
 //!

@@ -100,8 +100,8 @@ pub fn find_values<'a>(
     found
 }
 
-/// Returns the path to an item of a list, or to the value of a node. It returns `None` for a node
-/// whose value cannot be changed on its own, such as a node of a graph.
+/// Returns the path to an item of a list, or to the value of a node in a tree or a linked list. It
+/// returns `None` for a node whose value cannot be changed on its own, such as a node of a graph.
 fn path_to_item(list: &ValueLocation, index: usize) -> Option<Vec<usize>> {
     let indices: &[usize] = match list.ty.node() {
         // Such a node is written as `[value, link]`.

@@ -4,8 +4,9 @@ use std::collections::HashSet;
 
 use crate::model::Value;
 
-/// The number of inputs that are always checked. Solutions that get through this many inputs are
-/// fast, so running them on a repeated input takes less time than detecting the repeat.
+/// The number of inputs that are always checked. After that, checking may stop: solutions that get
+/// through this many inputs are fast, so running them on a rare repeat takes less time than
+/// checking every input.
 const ALWAYS_CHECKED: u64 = 20_000;
 /// This limit keeps a long search from using more and more memory.
 const MAX_REMEMBERED: usize = 1_000_000;

@@ -1,8 +1,8 @@
 //! Input shapes, such as "sorted" or "all equal", which often show a solution's worst case.
 //!
-//! A shape picks each value from the position of that value alone. For four items between 1 and
-//! 400, `Sorted` picks 1, 2, 3, 4 and `Reversed` picks 400, 300, 200, 100. The generator uses a
-//! picked value only if the constraints accept it.
+//! A shape picks each value from its position and its bounds, without looking at the other values.
+//! For four items between 1 and 400, `Sorted` picks 1, 2, 3, 4 and `Reversed` picks 400, 300, 200,
+//! 100. The generator uses a picked value only if the constraints accept it.
 //!
 //! To add a shape, add a variant, say what it picks in [`InputShape::pick`], and put it in one of
 //! the lists of shapes to try.

@@ -60,8 +60,8 @@ impl Attempt {
         self.members.iter().copied().zip(&self.replies)
     }
 
-    /// Returns one sentence that says what went wrong. An attempt without a failure is shown only
-    /// as the result of a search for the slowest input.
+    /// Returns one sentence that says what went wrong. `members` are all solutions of the search.
+    /// An attempt without a failure is shown only as the result of a search for the slowest input.
     pub fn headline(&self, members: &[&Solution]) -> String {
         match self.failure {
             Some(SearchFailure::RunFailed {

@@ -24,7 +24,8 @@ use crate::problem::{Interface, Problem};
 use crate::worker::{Reply, RunPolicy, Runner};
 use crate::workspace::{PROBLEM_FILE, Solution, Suite};
 
-/// After the deadline of a search, replies are still read until their calls have taken this long.
+/// After the deadline of a search, a member's replies are still read until the calls that they
+/// answer have taken this long in total. A *call* is one run of a solution on one input.
 ///
 /// A runner sends about a thousand calls at once, as long as each takes under a millisecond. If one
 /// of them hangs until the deadline has passed, its `TLE` arrives only after the replies to the
@@ -241,6 +242,8 @@ impl<'a> CrossCheck<'a> {
             match &mut reply.answers {
                 Err(failure) => {
                     let request = BuildRequest::for_judging(&self.members[member].source, problem);
+                    // `locate_crashes` asks for the inputs of each failure by its index. Here there
+                    // is only one.
                     let inputs = |_| vec![input.clone()];
                     locate_crashes(builder, &request, runner.program(), [failure], inputs);
                 }

@@ -34,8 +34,8 @@ pub struct NewInputOptions {
 /// The input of a case that is not stored yet.
 pub struct NewInput<'a> {
     pub input: Vec<Value>,
-    /// The id of the solution that is meant to fail and does fail on this input, if a search found
-    /// the input.
+    /// The id of the solution that this input catches, or `None` if no search found that it catches
+    /// one.
     pub catches: Option<&'a str>,
 }
 

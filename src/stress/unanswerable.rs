@@ -86,8 +86,8 @@ pub fn all_lack_answers(interface: &Interface, input: &[Value], replies: &[Reply
         .all(|reply| reply.answer().is_ok_and(|value| is_non_answer(&ty, value)))
 }
 
-/// Returns whether a returned value is infinity, nothing, or too large for a 32-bit integer, or is
-/// a list with such an item. `ty` is the type that the value should have.
+/// Returns whether a returned value is infinity, a null that `ty` does not allow, or out of range
+/// for a 32-bit `ty`, or is a list with such an item. `ty` is the type that the value should have.
 fn is_non_answer(ty: &Type, value: &Value) -> bool {
     match (ty, value) {
         (_, Value::Float(number)) => number.is_infinite(),

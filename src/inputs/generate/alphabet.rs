@@ -71,8 +71,8 @@ impl<'a> Alphabet<'a> {
     }
 }
 
-/// Returns the ranges of the pattern that allows the fewest characters. The result is empty if
-/// every pattern allows all characters.
+/// Returns the ranges of the regular expression that allows the fewest characters. A pattern that
+/// allows all characters has no ranges and is skipped, so the result may be empty.
 pub fn narrowest_ranges(patterns: &[&Pattern]) -> Vec<CharRange> {
     patterns
         .iter()

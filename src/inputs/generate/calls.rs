@@ -1,4 +1,5 @@
-//! Makes the input of a class: the arguments of its constructor, and a sequence of method calls.
+//! Makes the input of a problem whose solution is a class: the arguments of the constructor, and a
+//! sequence of method calls.
 //!
 //! The sequence is made in *phases*, and each phase favours some of the methods. A queue is then
 //! filled in one phase and drained in another, where an even mix of calls would keep it nearly
@@ -92,6 +93,7 @@ impl Generator<'_> {
 
         let mut call_order = Vec::with_capacity(call_count);
         let mut favoured = Vec::new();
+        // If the favoured method cannot be called, all methods are tried in a random order.
         let mut fallbacks: Vec<usize> = (0..class.methods.len()).collect();
         while call_order.len() < call_count {
             if call_order.len().is_multiple_of(phase_length) {
@@ -108,6 +110,7 @@ impl Generator<'_> {
                     break;
                 }
             }
+            // The constraints allow no call of any method now.
             if call_order.len() == count_before {
                 break;
             }
@@ -201,9 +204,9 @@ impl Generator<'_> {
     }
 
     /// Returns a call as the constraints see it, with a null for each argument. If the constraints
-    /// have a `before` rule, the number of earlier calls of each method follows the arguments:
-    /// `[null, 2, 1]` is a call with one argument, after two calls of the first method and one of
-    /// the second.
+    /// have a `before` rule, which counts earlier calls, the number of earlier calls of each method
+    /// follows the arguments: `[null, 2, 1]` is a call with one argument, after two calls of the
+    /// first method and one of the second.
     fn blank_call(&self, class: &Class, method: usize) -> Value {
         let mut fields = vec![Value::Null; class.methods[method].params.len()];
         if self.space.constraints.counts_earlier_calls {

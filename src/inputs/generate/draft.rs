@@ -316,6 +316,8 @@ impl<'s> Draft<'s> {
                 return false;
             }
         }
+        // `Break(Some(()))` marks that a false case was found. Any other end of the loop proves
+        // nothing.
         let mut stop_if_false = || match evaluator.holds(condition) {
             Some(false) => Break(Some(())),
             Some(true) | None => Continue(()),

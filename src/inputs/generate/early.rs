@@ -101,6 +101,8 @@ impl Generator<'_> {
         hints: &[Value],
     ) -> Result<Number, DeadEnd> {
         let variable = &self.space.constraints.variables[early.id];
+        // A `None` in a path means "every item". An early variable is one number, so its path has
+        // no `None`, and `flatten` only unwraps the indices.
         let indices: Vec<usize> = variable.path.iter().flatten().copied().collect();
         self.draft.move_to(variable.root, &indices);
         let interval = self.draft.intervals[early.id];
@@ -122,8 +124,9 @@ impl Generator<'_> {
         Ok(number.into())
     }
 
-    /// Returns how long the current list can be, if the lists around it and the items inside it
-    /// are as small as possible.
+    /// Returns how many items of `list` there is room for, if the lists around it and the items
+    /// inside it are as small as possible. The draft (the unfinished test) must have been moved to
+    /// `list`.
     fn length_capacity(&mut self, list: &Variable) -> usize {
         let path = self.draft.path();
         let mut capacity = self.space.roots[list.root].capacity;

@@ -46,9 +46,13 @@ impl GraphSpec {
     pub fn build_edges(&self, hinted: Vec<Edge>, strategy: Strategy, rng: &mut Rng) -> Vec<Edge> {
         let has_no_hints = hinted.is_empty();
         let mut nodes: Vec<i64> = (0..self.node_count).collect();
+        // Each new edge leads from an earlier node in `nodes` to a later one. After a shuffle, the
+        // caller would have to turn some edges round to meet `u < v`, so the nodes of an acyclic
+        // graph with such a rule stay in order.
         let must_keep_order = self.has_ordered_ends && self.is_acyclic;
         if has_no_hints && !must_keep_order && !one_in(rng, 3) {
-            // Node 0 is often the root, so in half of the graphs it stays first.
+            // Node 0 is often the root, so in half of the graphs it stays first. Drawing from a
+            // clone leaves the later draws of `rng` unchanged.
             let keeps_root = self.node_count > 0 && rng.clone().bool();
             let start = if keeps_root { 1 } else { 0 };
             rng.shuffle(&mut nodes[start..]);
@@ -206,6 +210,8 @@ impl TreeShape {
 /// Returns a tree as the parent of each node, with -1 for the root. The root is usually node 0.
 pub fn build_parent_list(node_count: usize, strategy: Strategy, rng: &mut Rng) -> Vec<i64> {
     let mut nodes: Vec<usize> = (0..node_count).collect();
+    // The first of `nodes` becomes the root. With 0 unshuffled nodes any node may be the root, with
+    // 1 the root is node 0, and with all of them each parent has a lower number than its child.
     let unshuffled_count = match strategy {
         Strategy::Random => choose(rng, &[0, 1, 1, 1, node_count, node_count]).min(node_count),
         Strategy::Shaped(_) => node_count,

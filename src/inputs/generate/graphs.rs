@@ -85,7 +85,8 @@ impl Generator<'_> {
 
         let end_order = order_of_ends(constraints, from, to);
         let mut spec = GraphSpec {
-            // Each edge has two ends, so any further nodes would go unused.
+            // The edges can touch at most `2 * edge_count` nodes, so a few more than that are
+            // enough.
             node_count: nodes_in_range.min(2 * edge_count as i64 + 2),
             edge_count,
             is_connected: false,
@@ -114,6 +115,7 @@ impl Generator<'_> {
             first_node,
         };
         let strategy = self.source.strategy;
+        // In a chain or a star, each of these nodes gets one edge from an earlier node.
         let shaped_nodes = 1..spec.node_count.min(edge_count as i64 + 1);
         let hinted = match strategy {
             Strategy::Shaped(InputShape::Chain) => {
@@ -177,6 +179,7 @@ fn find_graphs(constraints: &Constraints) -> Vec<GraphRules<'_>> {
         let Requirement::Property(property, edges) = &rule.requirement else {
             continue;
         };
+        // The edges must be in one flat list, so the rule runs over exactly one index, such as `i`.
         let [index] = &edges.indices[..] else {
             continue;
         };

@@ -9,7 +9,8 @@
 //!
 //! - A *rule* is one comparison or property in the constraints, such as `k <= n` or `sorted(a)`.
 //! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
-//! - The *current value* is the value that is about to be made.
+//! - The *current value* is the value that is about to be made, in the *draft*: the unfinished
+//!   input.
 //! - A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use fastrand::Rng;
@@ -47,6 +48,7 @@ impl<'s> Generator<'s> {
         };
         let checks = &self.draft.level(aspect).checks;
         let root = self.draft.root();
+        // This is `Some` if a rule such as `a[i] < a[i + 1]` makes the items increase or decrease.
         let direction = self.space.roots[root].direction;
         if checks.is_empty() && direction.is_none() {
             return guidance;

@@ -120,7 +120,8 @@ impl Generator<'_> {
             hint = None;
         }
 
-        // The search may replace the shape with random values, but only for this one number.
+        // After a rejection, `search_integer` switches a shaped source to random values. That is
+        // meant only for this one number, so the strategy is restored.
         let strategy = self.source.strategy;
         let found = self.search_integer(kind, hint);
         self.source.strategy = strategy;
@@ -195,7 +196,8 @@ impl Generator<'_> {
         }
     }
 
-    /// Returns how wide an interval must be for a random number in it to be probably unused.
+    /// Returns how wide an interval must be so that a random number from it has probably not been
+    /// used yet by a `unique` rule.
     fn uncrowded_width(&self) -> u64 {
         4 * self.draft.used_value_count() as u64 + 8
     }

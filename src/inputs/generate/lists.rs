@@ -47,6 +47,7 @@ impl Generator<'_> {
             _ => return Ok(()),
         };
         if hint.is_none() && self.may_rearrange_items() {
+            // The key path is empty, so whole items are compared.
             sort_items(self.draft.current().items_mut(), &[], order);
         }
         Ok(())
@@ -78,6 +79,8 @@ impl Generator<'_> {
         length: usize,
         capacity: usize,
     ) -> Result<(), DeadEnd> {
+        // The items are independent if each may be any value within its bounds, whatever the others
+        // are.
         let are_independent = hints.is_empty()
             && self.draft.item_level().checks.is_empty()
             && self.may_rearrange_items();

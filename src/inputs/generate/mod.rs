@@ -68,7 +68,8 @@ use super::space::InputSpace;
 use crate::constraints::{Intervals, RuleId, text_from_chars};
 use crate::model::{Type, Value};
 
-/// The number of attempts at one test. An attempt at a large test is slow, so it gets fewer.
+/// The number of attempts at one test. An attempt at a large test is slow, so it gets fewer. A test
+/// that follows a shape is usually large too, and gets the fewest.
 const MAX_ATTEMPTS: usize = 12;
 const MAX_ATTEMPTS_IF_LARGE: usize = 4;
 const MAX_ATTEMPTS_IF_SHAPED: usize = 2;

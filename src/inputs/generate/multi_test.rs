@@ -10,8 +10,8 @@ use crate::inputs::request::TargetSize;
 use crate::inputs::space::MAX_VALUES;
 use crate::model::Value;
 
-/// Starting a process costs as much as running many small tests, so an input of an ordinary size
-/// holds up to this many tests.
+/// An input that is not meant to be large holds up to this many tests. Each input starts a process,
+/// which costs as much as running many small tests.
 const MAX_SMALL_TESTS: usize = 20;
 /// The number of tests times their target length is at most about this, so that an input with
 /// larger tests has fewer of them.

@@ -1,4 +1,4 @@
-//! Links generated values into a tree, or into another node type that is more than a plain list.
+//! Links generated values into a tree, a graph, or a linked list that has extra links.
 //!
 //! The generator first makes the values of a tree as a flat list, so that the constraints can
 //! treat them like any other list. This file then gives the tree its structure. The values are
@@ -68,8 +68,8 @@ fn new_structure(ty: &'static NodeType, count: usize, strategy: Strategy, rng: &
     Graph::from_slots(ty, &written).expect("the generated notation is well formed")
 }
 
-/// Where a tree gets a *gap*, which is a position for a child that is left empty: at the first of
-/// the free positions, at the last, or at either of the two.
+/// A *gap* is a link to a child that is left empty. While a tree is built, the links that can still
+/// take a child wait in a queue. This says which end of the queue becomes the next gap.
 #[derive(Clone, Copy)]
 enum GapSide {
     First,

@@ -40,8 +40,8 @@ pub fn sort_root(constraints: &Constraints, root: RootId, value: &mut Value) {
 }
 
 /// Follows `subscripts` down from `value`, and sorts at the first subscript that is one of the
-/// `sorted_indices`. For `sorted(r[i][0])`, the subscripts are `i` and `0`, and `i` is the sorted
-/// index.
+/// `sorted_indices`: the index letters along which the values must be in order. For
+/// `sorted(r[i][0])`, the subscripts are `i` and `0`, and the only sorted index is `i`.
 fn sort_place(
     value: &mut Value,
     subscripts: &[Expr],
@@ -56,6 +56,7 @@ fn sort_place(
         .iter()
         .any(|index| *subscript == Expr::Index(index.id));
     if !is_sorted_index {
+        // A constant subscript selects one item, and any other subscript stands for all items.
         let only_item = constant_index(subscript);
         for (index, item) in items.iter_mut().enumerate() {
             if only_item.is_none() || only_item == Some(index) {

@@ -1,8 +1,8 @@
 //! Makes a string, and stores it in the *draft*: the input that is being made.
 //!
 //! The string is first proposed as a whole. If the constraints also have rules about single
-//! characters, such as `s[0] == '1'`, the proposed characters then serve as *hints*. The string is
-//! filled in like a list, and each hinted character is kept if the rules allow it.
+//! characters, such as `s[0] == '1'`, the string is then filled in like a list. The proposed
+//! characters serve as *hints*: each is kept if the rules allow it.
 //!
 //! The *guidance* holds the patterns that the string must match, and those that it must not match.
 //! A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
@@ -28,6 +28,7 @@ impl Generator<'_> {
         capacity: usize,
         attempt: usize,
     ) -> Result<(), DeadEnd> {
+        // The range of this length grows with each failed try.
         let longer_length = if attempt >= FIRST_TRY_WITH_LONGER_STRING {
             Some(self.source.rng.usize(..attempt))
         } else {

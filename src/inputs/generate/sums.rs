@@ -107,6 +107,8 @@ impl Generator<'_> {
             return false;
         };
         let variable = &constraints.variables[id];
+        // Choosing the parameter narrowed its interval to one number, so the interval is widened
+        // again.
         let old_interval = self.draft.intervals[id];
         self.draft.intervals[id] = self.draft.initial_interval(id);
         self.draft.move_to(variable.root, &[]);
@@ -118,8 +120,9 @@ impl Generator<'_> {
         is_replaced
     }
 
-    /// Returns whether a variable is a parameter that does not count anything. A count has to stay
-    /// as it is, because lists have been made to fit it.
+    /// Returns whether a variable is an ordinary parameter. A parameter that bounds a list
+    /// (`is_count`), such as the number of nodes `n`, has to stay as it is, because the list has
+    /// been made to fit it.
     fn is_ordinary_parameter(&self, id: VariableId) -> bool {
         let variable = &self.space.constraints.variables[id];
         let mut early_variables = self.space.early_variables.iter();

@@ -129,8 +129,8 @@ impl Generator<'_> {
     }
 
     /// If the current value is a parameter that refers to a node, as `p` does in
-    /// `lowestCommonAncestor(root, p, q)`, returns the argument that holds the node. Otherwise it
-    /// returns `None`.
+    /// `lowestCommonAncestor(root, p, q)`, returns the argument that holds the node: the whole
+    /// tree. Otherwise it returns `None`.
     fn owner_of_referenced_node(&self) -> Option<RootId> {
         let mut references = self.space.node_references.iter();
         let reference = references.find(|reference| self.draft.path() == [reference.param])?;

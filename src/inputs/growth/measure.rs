@@ -4,8 +4,9 @@ use super::size::SizeVariable;
 use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
-/// If the largest input has fewer words than this, the work of a program must depend on something
-/// other than the number of words, such as how large the numbers are.
+/// A *word* is a piece of the input text between white space, such as a number. If the largest
+/// input has fewer words than this, the work of a program must depend on something else, such as
+/// how large the numbers are.
 const MIN_WORD_COUNT: usize = 16;
 
 /// What n stands for.

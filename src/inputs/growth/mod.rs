@@ -157,6 +157,7 @@ impl<'a> GrowthInputs<'a> {
             use InputShape::{AllMin, Random, Reversed, Sorted};
             vec![Random, Random, Sorted, Reversed, AllMin]
         } else {
+            // Each of the three gets a different seed.
             vec![InputShape::Random; 3]
         };
         let mut inputs = Self {
@@ -223,7 +224,8 @@ impl<'a> GrowthInputs<'a> {
         names.into_iter()
     }
 
-    /// Returns all steps, from the smallest to the largest.
+    /// Returns the ordinary steps, from the smallest to the largest. The extremes are not among
+    /// them.
     pub fn steps(&self) -> impl Iterator<Item = SizeStep> + use<> {
         (0..self.step_sizes.len()).map(SizeStep::Step)
     }
@@ -232,7 +234,7 @@ impl<'a> GrowthInputs<'a> {
         SizeStep::Step(self.step_sizes.len() - 1)
     }
 
-    /// Returns the steps that are as large as the last step, but have different proportions.
+    /// Returns the extra steps that are as large as the last step, but have different proportions.
     pub fn extremes(&self) -> impl Iterator<Item = SizeStep> + use<> {
         (0..self.extreme_scalings.len()).map(SizeStep::Extreme)
     }

@@ -20,7 +20,7 @@ use super::size::{SizeVariable, growable_sizes, min_accepted_size};
 use crate::constraints::{Interval, Intervals};
 use crate::inputs::space::{InputSpace, MAX_VALUES};
 
-/// A size is fixed if its maximum is below the maximum of n raised to this power: below 100 if n
+/// A size is fixed if its maximum is below `max_n.powf(MIN_PROPORTIONAL_EXPONENT)`: below 100 if n
 /// goes up to 1000. If such a small size were proportional to n, it would grow only at the largest
 /// few values of n. That would distort the order of growth, which is estimated from those values.
 const MIN_PROPORTIONAL_EXPONENT: f64 = 2.0 / 3.0;
@@ -137,6 +137,7 @@ impl Scaling {
     fn intervals_between(&self, space: &InputSpace, min_n: u64, max_n: u64) -> Option<Intervals> {
         let mut intervals = restrict(space, &space.constraints.intervals, &self.n, min_n, max_n)?;
         for size in &self.proportional {
+            // The size gets the same fraction of its maximum as `max_n` is of the maximum of n.
             let scaled = (size.max as u128 * max_n as u128).div_ceil(self.n.max as u128);
             lower_maximum(space, &mut intervals, size, scaled as u64);
         }
@@ -303,6 +304,7 @@ fn choose_n(space: &InputSpace, sizes: &[SizeVariable]) -> Option<usize> {
 /// longer.
 fn longest_length(space: &InputSpace, sizes: &[SizeVariable]) -> Option<usize> {
     let score = |size: &SizeVariable| {
+        // `a.length` is single, because a test has only one such length. `a[i].length` is not.
         if space.constraints.variables[size.variable].is_single() {
             size.max + size.max / 8
         } else {

@@ -30,7 +30,7 @@ pub struct SizeVariable {
     pub max: u64,
     /// Whether the constraints bound the size. If they do not, its maximum is a default.
     pub is_bounded: bool,
-    /// Whether the size counts the items of something, and is not a parameter.
+    /// Whether the size is a number of items, characters, nodes or calls, and not a parameter.
     pub(super) is_length: bool,
 }
 

@@ -126,6 +126,7 @@ impl<'a> InputProvider<'a> {
         if !has_format && !allows_edits {
             return Ok(());
         }
+        // If there are too many cases, evenly spaced ones are taken.
         let step = suite.cases.len().div_ceil(MAX_VARIED_CASES).max(1);
         for case in suite.cases.iter().step_by(step) {
             let data = match suite.load(case) {
@@ -139,6 +140,7 @@ impl<'a> InputProvider<'a> {
             }
         }
         if has_format {
+            // These are the stored cases that have no expected answer yet.
             for case in suite.unanswered.iter().take(CASES_CHECKED_AGAINST_FORMAT) {
                 // The case is loaded only for the error if it does not fit the format.
                 suite.load(case)?;

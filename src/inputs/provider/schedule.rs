@@ -13,7 +13,7 @@ use crate::inputs::random::{input_seed, one_in};
 use crate::inputs::request::{InputRequest, TargetSize};
 use crate::workspace::Suite;
 
-/// The number of tiny inputs for a function or a class.
+/// The number of tiny inputs for a problem whose solution is a function or a class.
 const TINY_INPUTS: u64 = 120;
 /// Each input of a stdin/stdout problem starts several processes, so such a problem gets fewer tiny
 /// inputs.
@@ -22,7 +22,7 @@ const TINY_INPUTS_FOR_PROGRAM: u64 = 36;
 const TINY_INPUTS_FOR_PROGRAM_WITH_GENERATOR: u64 = 12;
 /// The tiny inputs grow in this many steps.
 const TINY_STEPS: u64 = 4;
-/// A search starts with inputs of the minimum lengths: one for every this many tiny inputs.
+/// The first tiny inputs have the minimum lengths. They are one in this many of all tiny inputs.
 const TINY_INPUTS_PER_MINIMAL_INPUT: u64 = 24;
 /// The smallest target length of a small input. Half of the targets are less than twice this.
 const MIN_SMALL_TARGET: f64 = 4.0;

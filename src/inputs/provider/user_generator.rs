@@ -1,8 +1,8 @@
 //! Runs the generator that a user wrote for a problem, such as `cases/<problem>/generator.rs`.
 //!
-//! For a function or a class, the generator is a function `generate(seed, size)` that returns the
-//! arguments. For a stdin/stdout problem, it is a program that takes the seed and the size as
-//! command-line arguments and prints an input.
+//! If the problem's solution is a function or a class, the generator is a function `generate(seed,
+//! size)` that returns the arguments. For a stdin/stdout problem, it is a program that takes the
+//! seed and the size as command-line arguments and prints an input.
 
 use crate::error::{Error, Result};
 use crate::inputs::request::{InputRequest, TargetSize};
@@ -162,8 +162,9 @@ fn to_input(interface: &Interface, generated: &Value) -> Result<Vec<Value>, Stri
 /// Writes what the generator made as a case file would write the input.
 fn to_json(interface: &Interface, generated: &Value) -> String {
     if interface.class().is_some() && generated.items().len() == 2 {
-        // The generator gives the arguments of each operation as JSON text, such as `"[1, 2]"`, so
-        // they are inserted without quotes.
+        // The input of a class is two lists: the names of the calls, and the arguments of each. The
+        // generator gives the arguments as JSON text, such as `"[1, 2]"`, so they are inserted
+        // without quotes.
         let class_input = ClassInput::new(generated.items());
         let operations = &generated.items()[ClassInput::OPERATIONS];
         let arguments: Vec<&str> = class_input.arguments.iter().map(Value::as_str).collect();

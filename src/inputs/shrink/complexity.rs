@@ -52,8 +52,8 @@ fn integer_rank(number: i64) -> u128 {
     if number < 0 { rank + 1 } else { rank }
 }
 
-/// Ranks whole numbers first, and the others by how many digits they are printed with. Ties are
-/// broken by magnitude, and then by sign.
+/// Ranks a floating-point number. Those with no fraction come first, and the others follow by their
+/// printed length. Ties are broken by magnitude, and then by sign.
 fn float_rank(number: f64) -> u128 {
     let printed_length = if number.fract() == 0.0 {
         0

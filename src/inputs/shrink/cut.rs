@@ -120,6 +120,8 @@ pub fn cut_declared_lengths(shrinker: &mut Shrinker) -> Result<(), Interrupt> {
         let is_already_cut = declared_lengths[..index]
             .iter()
             .any(|other| has_same_length(&other));
+        // This is the number that the length is written with, such as `n` in `n - 1`. A constant
+        // length has none, and cannot be cut.
         let Some(count) = declared.length.places().next() else {
             continue;
         };
@@ -151,6 +153,7 @@ fn cut_declared_lists(
 ) -> Result<(), Interrupt> {
     let path_in = |root: RootId| [&[root.index()], row].concat();
     let depth_below_row = |list: &DeclaredLength| list.depth.saturating_sub(row.len());
+    // The lists are equally long, so the path to the first of them is enough to measure them all.
     let first_list = [path_in(lists[0].root), vec![0; depth_below_row(lists[0])]].concat();
     let length_in = |test: &[Value]| value_at(test, &first_list).length();
     cut_ranges(shrinker, 0, &length_in, &|test, range| {

@@ -12,8 +12,8 @@
 //! | `prune.rs`     | Removing nodes and edges from trees and graphs                   |
 //! | `simplify.rs`  | Moving numbers towards zero and characters towards `a`           |
 //!
-//! A change may break a constraint: cutting a list can leave `k > a.length`. A *pass* tries one
-//! kind of change throughout the input. Some passes ask the generator to *repair* the candidate,
+//! A *pass* tries one kind of change throughout the input. A change may break a constraint: cutting
+//! a list can leave `k > a.length`. So some passes ask the generator to *repair* the changed input,
 //! which here lowers `k`.
 //!
 //! # Invariants

@@ -51,6 +51,7 @@ fn try_remove_node(
     node: usize,
 ) -> Result<bool, Interrupt> {
     for mut slots in candidates(graph, shrinker.value(location).items(), node) {
+        // A case leaves out the nulls at the end of the list.
         while slots.last() == Some(&Value::Null) {
             slots.pop();
         }
@@ -206,6 +207,7 @@ fn replace_with_leaf(tree: &Graph, node: usize, val: i64) -> Option<Slots> {
 /// Returns whether the four children of some node are equal leaves. A valid quad tree has a single
 /// leaf instead of such a node.
 fn has_four_equal_leaves(slots: &[Value]) -> bool {
+    // Slot 0 is the root. After it, each four slots are the children of one node.
     slots[1..].chunks_exact(4).any(|children| {
         let is_leaf = children[0].items().first() == Some(&Value::Int(1));
         is_leaf && children.iter().all(|child| *child == children[0])

@@ -109,6 +109,8 @@ impl<'s, 'f> Shrinker<'s, 'f> {
     }
 
     fn repair(&self, edited: &[Value]) -> Option<Vec<Value>> {
+        // Any new value should be as small as possible. `usize::MAX` puts no extra limit on
+        // lengths.
         let rng = Rng::with_seed(self.change_count as u64);
         let source = ValueSource::random(rng, TargetSize::Tiny(0), usize::MAX);
         Generator::new(self.space, source, Some(self.deadline)).repair(edited, &self.best)

@@ -22,7 +22,7 @@ use crate::model::{Type, Value};
 
 /// [`lower_parameters`] and [`change_pairs`] are slow, so they look only at this many values.
 const MAX_VALUES_IN_SLOW_PASS: usize = 24;
-/// Groups of up to this many scalars are not simplified in bulk, but one by one.
+/// [`simplify_in_bulk`] skips runs of up to this many scalars, which are simplified one by one.
 const MAX_UNGROUPED_SCALARS: usize = 8;
 /// This many of the longest moves are tried before a binary search starts. To move 100 towards 0,
 /// the numbers 0, 1, 2 and 3 are tried first.
@@ -113,8 +113,9 @@ fn simplify_together(
     Ok(())
 }
 
-/// Returns the members of type `ty` of all sets in the constraints, such as `x in [3, 500]`. A
-/// search by small steps would not find them.
+/// Returns the members of type `ty` of all sets in the constraints, such as 3 and 500 for `x in [3,
+/// 500]`. The numbers between them are not allowed, so small steps would not get from one to the
+/// other.
 fn members_of_sets(constraints: &Constraints, ty: &Type) -> Vec<Value> {
     let mut found = Vec::new();
     for rule in &constraints.rules {

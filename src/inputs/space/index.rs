@@ -1,8 +1,9 @@
 //! Maps each part of an input to the rules of the constraints that mention that part.
 //!
 //! The generator makes one value at a time, and checks only the rules that can reject that value.
-//! The index has one [`Level`] for each root, depth and [`Aspect`]. For example, `grid[i][j]` is at
-//! depth 2 of the root `grid`, and `grid[i].length` is the length at depth 1.
+//! A [`RuleIndex`] is the table in which it looks them up. The table has one [`Level`] for each
+//! root, depth and [`Aspect`]. For example, `grid[i][j]` is at depth 2 of the root `grid`, and
+//! `grid[i].length` is the length at depth 1.
 //!
 //! This file uses these terms:
 //!
@@ -103,8 +104,9 @@ impl RuleIndex {
             index.add_rule(constraints, rule);
         }
         for (id, root) in constraints.roots.iter_with_ids() {
-            // If only some kinds of query have this field, item i of its list belongs to query i.
-            // So the items must not move.
+            // An input with several kinds of query, such as `1 x` and `2 l r`, has one list for
+            // each field, and item i of that list belongs to query i. If only some kinds have this
+            // field, the items must not move.
             if root.only_in_queries.is_some() {
                 index.level_mut(id, 0, Aspect::Value).is_order_significant = true;
             }

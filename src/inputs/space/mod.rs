@@ -6,7 +6,7 @@
 //!
 //! This module uses these terms from `crate::constraints`:
 //!
-//! - A *rule* is one comparison or property from a line of the constraints.
+//! - A *rule* is one comparison or property in the constraints, such as `k <= n` or `sorted(a)`.
 //! - A *root* is one named value of an input, usually an argument. A class has a root for each
 //!   argument of its constructor, one for the list of calls of each method, and one for the total
 //!   number of calls.
@@ -73,8 +73,8 @@ pub struct InputSpace<'a> {
     pub(super) max_calls: usize,
 }
 
-/// A parameter that refers to a node of another parameter by its value, as `p` does in
-/// `lowestCommonAncestor(root, p, q)`.
+/// A parameter that refers to a node of a tree by the node's value, as `p` does in
+/// `lowestCommonAncestor(root, p, q)`. The tree is another parameter.
 #[derive(Clone, Copy)]
 pub struct NodeReference {
     /// The index of the parameter that refers to the node.
@@ -183,8 +183,9 @@ impl<'a> InputSpace<'a> {
     /// Returns the minimum and the maximum of the whole number at a location in `test`.
     pub(super) fn integer_bounds(&self, test: &[Value], location: &ValueLocation) -> (i64, i64) {
         let mut path = self.path_from_root(test, &location.path);
-        // The index stores the rules for a nested integer, such as `[1, [2, [3]]]`, at one depth,
-        // but they hold at every depth. So the path is shortened until it reaches those rules.
+        // The `RuleIndex` stores the rules for a nested integer, such as `[1, [2, [3]]]`, at one
+        // depth, but they hold at every depth. So the path is shortened until it reaches those
+        // rules.
         if *location.ty == Type::NestedInteger {
             while path.len() > 1 && self.index.level(&path, Aspect::Value).variables.is_empty() {
                 path.pop();

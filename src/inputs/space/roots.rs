@@ -88,6 +88,7 @@ pub fn argument_order(constraints: &Constraints, late_roots: &[RootId]) -> Vec<R
         .map(|place| constraints.places[place].root)
         .collect();
     let mut order: Vec<RootId> = (0..argument_count(constraints)).map(RootId::new).collect();
+    // In the key, false sorts before true.
     order.sort_by_key(|root| (late_roots.contains(root), !sorted_roots.contains(root)));
     order
 }
@@ -148,6 +149,8 @@ fn capacity_from_rule(constraints: &Constraints, rule: &Rule, root: RootId) -> O
         return None;
     };
     let summed = constraints.variable_of(group.member.as_place()?);
+    // In a `multiTest` problem, the limit may be on the total of this sum over all tests. It then
+    // limits each single test too.
     let sum_over_tests = rule
         .subexpressions()
         .into_iter()

@@ -70,6 +70,8 @@ impl InputSpace<'_> {
             let mut path = vec![root.index(), 0, index];
             call.add(self.count_values(&param.ty, &mut path, &self.constraints.intervals));
         }
+        // The number of roots stands in for the number of methods, which is close enough for an
+        // estimate.
         let call_count = self.max_calls / self.constraints.roots.len();
         ValueCount {
             min: call.min,
@@ -197,6 +199,7 @@ impl InputSpace<'_> {
     pub(in crate::inputs) fn max_full_size_tests(&self) -> usize {
         let (min, max) = self.test_count_bounds(&self.constraints.intervals);
         let max = max.min(MAX_VALUES / self.max_values.max(1));
+        // More tests leave less room for each, so a binary search finds the last count that fits.
         let above_min: Vec<usize> = (min + 1..=max).collect();
         min + above_min.partition_point(|&count| self.allows_full_size_tests(count))
     }

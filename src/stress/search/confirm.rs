@@ -30,9 +30,9 @@ impl Search<'_> {
             .cross_check
             .try_input(original.input.clone(), Isolation::Fresh)?;
         let (attempt, caveat) = match confirmed.failure.clone() {
-            // The failure did not happen again in a new process. It is still reported, as it would
-            // be by `verdikt test`, because the runner has already retried any failure that the
-            // machine could have caused.
+            // The failure did not happen again in a new process, so earlier inputs probably caused
+            // it. A busy machine is unlikely to be the cause, because the runner has already
+            // retried such failures. So it is still reported, as it would be by `verdikt test`.
             None | Some(SearchFailure::NoAnswer) => (original, Some(Caveat::PassesAlone)),
             Some(failure) => self.shrink_attempt(confirmed, &failure)?,
         };

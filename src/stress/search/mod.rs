@@ -28,7 +28,7 @@ use crate::workspace::Suite;
 
 /// The search gives up if it takes this many requests, on average, to get one valid input.
 const MAX_REQUESTS_PER_INPUT: u64 = 5000;
-/// Even if its time has run out, the search makes up to this many requests to get its first input.
+/// A search that has no input yet makes at least this many requests, even if its time has run out.
 const MIN_REQUESTS: u64 = 5;
 /// Even if the search has less time, making the first input may take this long.
 const MIN_TIME_FOR_FIRST_INPUT: Duration = Duration::from_secs(5);
@@ -150,6 +150,8 @@ impl<'a> Search<'a> {
     /// Returns the number of inputs on which an answer was compared with another solution's answer,
     /// or was judged by an interactor.
     pub fn compared_count(&self) -> u64 {
+        // An interactor is a program that talks to the solution and judges it. Only a problem that
+        // has one needs no expected answers.
         let is_judged_by_interactor = !self.suite.helpers.need_answers();
         let can_compare = self.cross_check.members.len() > 1 && !self.suite.lacks_checker();
         if is_judged_by_interactor || can_compare {

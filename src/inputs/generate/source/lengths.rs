@@ -67,8 +67,9 @@ impl ValueSource {
             return max;
         }
         match self.size {
-            // Lengths of every magnitude are drawn, so that two lengths with a bound on their
-            // product can both be large.
+            // This length was not chosen to take its maximum. Lengths of every magnitude are drawn,
+            // so that two lengths with a bound on their product can both be large. The square root
+            // favours the larger exponents.
             TargetSize::MostlyMax | TargetSize::Max => {
                 let exponent = self.rng.f64().sqrt();
                 min + ((max - min) as f64).powf(exponent) as usize

@@ -139,6 +139,7 @@ impl ValueSource {
             Distribution::NearZero(distance) => self.integer_near_zero(low, high, distance),
             Distribution::Uniform => self.rng.i64(low..=high),
             Distribution::Logarithmic => {
+                // A number of bits is drawn first. The distance is then at most `2^bits - 1`.
                 const MAX_BITS: u32 = i64::BITS - 1;
                 let max_distance = nearest_to_zero
                     .abs_diff(low)

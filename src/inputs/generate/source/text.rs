@@ -15,8 +15,8 @@ use crate::model::{Pattern, PatternTree};
 
 /// A string is remembered, so that later strings can be variants of it, only up to this length.
 const MAX_REMEMBERED_BYTES: usize = 1000;
-/// Replacing the characters of one forbidden match can create another match, so it is done in
-/// rounds.
+/// A string may have to avoid a forbidden pattern. Replacing a character to break one match can
+/// create another match, so the replacing is repeated up to this many times.
 const MAX_REPLACEMENT_ROUNDS: usize = 40;
 
 impl ValueSource {
