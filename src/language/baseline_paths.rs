@@ -18,6 +18,7 @@ pub const MODULE_PATH_VARIABLES: [&str; 2] = ["PYTHONPATH", "NODE_PATH"];
 /// A baseline has no copies of compilers or interpreters, so a relative path to such a program must
 /// start from the real workspace.
 pub fn real_workspace_root(root: &Path) -> &Path {
+    // The workspace's root is this many levels above the folder of all baselines.
     let depth = Path::new(BASELINES_FOLDER).components().count();
     if let Some(baselines) = root
         .ancestors()

@@ -97,7 +97,7 @@ impl Builder {
     }
 
     /// Builds a checker, a validator, a generator or an interactor. Such a *helper* gets no
-    /// verdict, so a compile error is returned as an ordinary error.
+    /// verdict, so a compile error is returned as [`BuildError::Other`].
     pub fn build_helper(&self, mut request: BuildRequest) -> BuildResult<Program> {
         request.purpose = BuildPurpose::Helper;
         let message = "this file does not compile; correct the errors below";
@@ -188,13 +188,15 @@ impl Builder {
         error
     }
 
-    /// Checks, once for each language, that the toolchain can build an empty program.
+    /// Checks that the toolchain can build an empty program. The result is remembered.
     ///
     /// A compiler gives the same exit code for an error in the source as for a missing linker. We
     /// cannot tell the two apart by its output either, because the output may quote any text of the
     /// source.
     fn check_toolchain(&self, request: &BuildRequest) -> BuildResult<()> {
         let extension = request.source.language.info().extensions[0];
+        // A toolchain may fail only with sanitizers, so the key for the remembered result has both
+        // the language and that setting.
         let key = format!("{extension} {}", request.sanitizes);
         self.toolchain_checks
             .get_or_compute(&key, || self.build_empty_program(request))

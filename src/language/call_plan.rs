@@ -53,9 +53,11 @@ impl<'a> CallPlan<'a> {
     /// LeetCode calls many different types `Node`, such as a graph's node and an n-ary tree's node.
     /// If the problem has several node types, `Node` stands for the rarest of them.
     pub fn type_called_node(&self) -> Option<&'static NodeType> {
-        // The common types come first in `NODE_TYPES`.
+        // The common types come first in `NODE_TYPES`, so the last match is the rarest.
         let node = NODE_TYPES.iter().rfind(|node| self.uses_node_type(node))?;
 
+        // A function's signature may give the type its *full name*, which is verdikt's own name for
+        // it. Or it may say `Node`, which is parsed as an unknown type.
         let mut signature_has_full_name = false;
         let mut signature_has_node = false;
         for function in self.bindings().filter_map(|binding| binding.declared) {
@@ -66,9 +68,9 @@ impl<'a> CallPlan<'a> {
                 }
             }
         }
-        // The *full name* is verdikt's own name for the type. If no signature has it, as in Python
-        // without type hints, the body may still use `Node`. But `TreeNode` and `ListNode`, the
-        // standard types, have their full names on LeetCode too.
+        // If no signature has the full name, as in Python without type hints, the body may still
+        // use `Node`. That does not apply to the standard types, `TreeNode` and `ListNode`, because
+        // LeetCode does not call them `Node`.
         let may_use_node_in_body = !node.is_standard() && !signature_has_full_name;
         if signature_has_node || may_use_node_in_body {
             Some(node)

@@ -34,7 +34,8 @@ pub struct Declaration {
     /// The names that occur in the function's body. They show which functions call which, and so
     /// help to find the function that solves the problem.
     pub names_used: HashSet<String>,
-    /// Whether the function has a body that is empty, or that is only a marker such as `todo!()`.
+    /// Whether the function has a body that is empty, or that only says that the function is not
+    /// written yet, as `todo!()` does.
     pub is_placeholder: bool,
 }
 

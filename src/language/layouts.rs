@@ -27,9 +27,9 @@ const PADDING_SECTION: &str = if cfg!(target_os = "macos") {
     ".section .note.GNU-stack,\"\",%progbits\n.section .text.unlikely,\"ax\",%progbits"
 };
 
-/// A script that links the usual executable, and then one more executable for each padding file in
-/// the script's folder. `-u` stops the linker from dropping the padding as unused. If a layout
-/// fails to link, the build goes on without it.
+/// A shell script that links the usual executable, and then one more executable for each padding
+/// file in the script's folder. `-u` stops the linker from dropping the padding as unused. If a
+/// layout fails to link, the build goes on without it.
 const LINKER_SCRIPT: &str = r#"#!/bin/sh
 cc "$@" || exit
 for padding in "${0%/*}"/layout-*.s; do

@@ -380,6 +380,7 @@ pub fn first_called_function<'a>(
     {
         return Some(called);
     }
+    // Only the functions are known here, so the list of classes is empty.
     let matcher = SignatureMatcher::new(&[], functions).ignoring_types();
     let plan = matcher.plan(None, request).ok()?;
     match request.interface.class() {

@@ -155,8 +155,9 @@ pub struct LanguageInfo {
     /// A whole program that does nothing, and that any working toolchain can build. It is empty
     /// for a scripting language.
     pub empty_program: &'static str,
-    /// Whether this is Rust. Only Rust builds can check for integer overflow. And a missing Rust
-    /// compiler is always an error, while the solutions of another language may just be skipped.
+    /// Whether this is Rust, which is special in two ways. Only Rust builds can check for integer
+    /// overflow. Also, a missing Rust compiler is always an error, while another missing compiler
+    /// may only cause its solutions to be skipped.
     pub is_rust: bool,
 }
 

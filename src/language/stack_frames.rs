@@ -62,6 +62,8 @@ impl Builder {
         for trace in traces {
             let mut frames = Vec::new();
             for (line, times) in self.user_lines(trace, &lines_by_address) {
+                // Each file is read only once. A file that cannot be read gives no frames. Nor does
+                // line number 0, which means that the line is unknown.
                 let contents = file_contents
                     .entry(line.path.clone())
                     .or_insert_with(|| fs::read(self.root.join(&line.path)).ok());

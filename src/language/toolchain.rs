@@ -27,8 +27,8 @@ use crate::error::{Error, Result};
 use crate::worker::environment;
 
 /// An executable up to this size may be a script that wraps a compiler, so its contents are hashed.
-/// A larger one is a real compiler. That is identified by its version, or by the size and the time
-/// of its file.
+/// A larger one is a real compiler. It is identified by its version, or by the size and the
+/// modification time of its file.
 const MAX_SCRIPT_BYTES: u64 = 256 << 10;
 
 /// The permission bits that let the owner, the group or others execute a file.
@@ -44,7 +44,7 @@ pub struct ToolSpec {
     /// The names to look for on `PATH`, in order of preference.
     pub names: &'static [&'static str],
     /// The arguments that make the tool print its version. If there are none, the tool is not run,
-    /// and the size and time of its file stand for the version.
+    /// and the size and the modification time of its file stand for the version.
     pub version_arguments: &'static [&'static str],
     /// What the user must install. It completes the sentence "install ...".
     pub package: &'static str,
@@ -183,6 +183,8 @@ impl Tool {
         version_arguments: &[&str],
         root: &Path,
     ) -> Option<Self> {
+        // A relative path starts from the workspace's root. `root` may be a saved copy of the
+        // workspace, which has no compilers, so the real workspace is used.
         if words[0].contains('/') {
             let executable = real_workspace_root(root).join(&words[0]);
             words[0] = executable.to_string_lossy().into_owned();
@@ -193,6 +195,9 @@ impl Tool {
             query_version(&words, version_arguments, root)?
         };
 
+        // The cache keys also cover all else that can change what the tool does: the variables that
+        // hold its search paths, the text of a wrapper script, and the files named in its
+        // arguments.
         let search_paths = environment::SEARCH_PATHS.map(env::var_os);
         let script = fingerprint_if_script(&words[0]);
         let command_files = arguments::fingerprint_files(&words[1..], root);

@@ -73,7 +73,7 @@ pub struct Cache {
     folder: PathBuf,
     /// The workspace's root. Compilers run there, so the paths of dependencies start from there.
     root: PathBuf,
-    /// The results of [`Self::get_or_build_shared`], by the key of the recipe.
+    /// The results of [`Self::get_or_build_shared`], by [`Recipe::key`].
     shared_builds: Memo<BuildResult<Build>>,
 }
 
@@ -261,8 +261,10 @@ impl Cache {
     }
 
     /// Returns a folder in which a tool such as cargo keeps its own files from one build to the
-    /// next. Other processes cannot use the folder until the returned file is dropped.
+    /// next. The returned file is a lock: other processes cannot use the folder until it is
+    /// dropped.
     pub fn lock_work_folder(&self, label: &str, tool_key: &str) -> Result<(PathBuf, File)> {
+        // Nothing is built from this recipe. It only gives the folder its name.
         let recipe = Recipe {
             label,
             files: &[],
@@ -288,7 +290,7 @@ impl Cache {
 }
 
 impl Recipe<'_> {
-    /// Returns the label and a hash of the rest of the recipe, for use as a file name.
+    /// Returns the recipe's *key*: its label and a hash of the rest, for use as a file name.
     fn key(&self) -> String {
         let needed_folders: Vec<_> = self
             .needs

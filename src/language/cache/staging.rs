@@ -53,6 +53,7 @@ impl<'a> StagingFolder<'a> {
         let mut written = Vec::new();
         for (name, text) in files {
             let path = self.path(name);
+            // A name such as `supplied/Pair.java` needs its parent folder first.
             fs::create_dir_all(path.with_file_name(""))?;
             fs::write(&path, text)?;
             written.push((path, text.len() as u64));
@@ -147,8 +148,9 @@ impl<'a> StagingFolder<'a> {
 
     /// Calls `link`, and makes the build depend on the libraries that the linker read.
     ///
-    /// `link` is given some flags, which it must pass to the C compiler that runs the linker.
-    /// `user_arguments` are the arguments that the user has configured for the compiler.
+    /// `link` is given the flags that make the linker list those libraries. It must pass them to
+    /// the C compiler that runs the linker. `user_arguments` are the arguments that the user has
+    /// configured for the compiler.
     pub fn link_and_track_libraries(
         &self,
         user_arguments: &[String],

@@ -184,6 +184,7 @@ impl<'a> CppCompiler<'a> {
         arguments.extend(flags.iter().map(OsString::from));
         arguments.push(self.driver_sources.path(source_file).into());
         self.run(staging, &arguments, output)?;
+        // No text of the user's is compiled here, so the argument for the source text is empty.
         staging.track_header_search(self.command(&[]), "c++", "", &staging.files_read())
     }
 }

@@ -54,8 +54,9 @@ impl CppExecutable<'_> {
             "cpp"
         };
         // The settings need not include the compiler and its flags, because the driver's build in
-        // `needs` already depends on them. A checker gets one more forced include than a solution,
-        // so the number of those includes keeps the two apart if they have the same text.
+        // `needs` already depends on them. A checker and a solution may have the same text, but
+        // they must not share a build. The checker has one more header in `forced_includes`, so the
+        // number of those headers is a setting.
         let recipe = Recipe {
             label,
             files: &[(SOURCE_FILE, self.text)],

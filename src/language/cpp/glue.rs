@@ -1,14 +1,16 @@
 //! Generates the C++ *glue*: the code after a solution that lets verdikt's driver call it.
 //!
 //! For each function of the problem, the glue has a struct whose static method forwards its
-//! arguments to the solution. A table, `verdikt::plan`, lists those structs for the driver.
+//! arguments to the solution. The driver finds those structs through the C++ variable
+//! `verdikt::plan`.
 //!
 //! The solution's macros also apply to the glue, and solutions define macros such as `int` or `ll`.
 //! So the glue's own names all start with `verdikt`, and it uses the driver's aliases for types.
 //!
-//! A *plan* says which function of the solution implements each function of `problem.json`. Each
-//! such pair is a *binding*: `required` is the function in `problem.json`, and `declared` is the
-//! one in the solution. An *outline* holds a file's tokens, classes and functions.
+//! The glue is generated from a [`CallPlan`], which says which function of the solution implements
+//! each function of `problem.json`. Each such pair is a *binding*: `required` is the function in
+//! `problem.json`, and `declared` is the one in the solution. An *outline* holds a file's tokens,
+//! classes and functions.
 
 use crate::language::call_plan::{CallPlan, FunctionBinding, mismatch_error, type_code};
 use crate::language::error::BuildResult;
@@ -22,7 +24,8 @@ use crate::words::has_word;
 pub const EMPTY_GLUE: &str = "const ::verdikt::Plan verdikt::plan = {};\n";
 
 /// Puts `#line` directives around a user's text, so that compile errors and failed assertions show
-/// the user's file and its lines. This works for C too.
+/// the user's file and its lines. Any code after the text is shown as `<verdikt>/glue.cpp`. This
+/// works for C too.
 pub fn with_line_directives(path: &str, text: &str) -> String {
     let path = string_literal(path);
     format!("#line 1 {path}\n{text}\n\n#line 1 \"<verdikt>/glue.cpp\"\n")
@@ -139,7 +142,8 @@ fn plan_definition(plan: &CallPlan, request: &BuildRequest) -> BuildResult<Strin
         in_place_type = string_literal(&type_code(&binding.required.params[in_place.param].ty));
     }
     // If the problem's one function is a method, the driver must create an object to call it on. A
-    // class problem needs no `create`, because each input starts with a call to the constructor.
+    // problem that asks for a whole class needs no `create`, because each input starts with a call
+    // to the constructor.
     let create = if functions_are_methods && !is_class_problem {
         "::verdikt::create<verdikt_owner>"
     } else {
@@ -239,7 +243,8 @@ fn is_visible_to_glue(type_text: &str, outline: &Outline) -> bool {
             "}" => brace_depth -= 1,
             _ => {}
         }
-        // The name in a `typedef` comes just before the `;`.
+        // A declared name follows one of these keywords. In a `typedef`, it comes just before the
+        // `;` instead.
         let may_be_declared =
             matches!(previous, "using" | "struct" | "class" | "enum") || next == ";";
         if brace_depth > 0 && may_be_declared && has_word(type_text, word) {

@@ -88,7 +88,7 @@ pub fn starts_with_bits_header(outline: &Outline) -> bool {
         let Some(header) = directive_argument(directive, "include") else {
             return false;
         };
-        // The first character is `<` or `"`.
+        // This skips the first character, which is `<` or `"`.
         if header
             .get(1..)
             .is_some_and(|name| name.starts_with("bits/stdc++.h"))

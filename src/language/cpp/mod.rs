@@ -1,6 +1,7 @@
 //! Builds C++ solutions.
 //!
-//! For a function or class problem, one file is compiled. It has these parts, in order:
+//! If the problem asks for a function or a class, as on LeetCode, one file is compiled. It has
+//! these parts, in order:
 //!
 //! 1. the standard library, from a precompiled header (`compiler`);
 //! 2. the classes that LeetCode supplies, such as `TreeNode` (`node_classes`);
@@ -11,7 +12,7 @@
 //! calls the solution through the glue. The precompiled header and the driver are built only once,
 //! so an edit costs little more than compiling the user's own code.
 //!
-//! A whole program has its own `main`, and gets neither node classes nor glue.
+//! A *whole program* has its own `main`, and gets neither the supplied classes nor glue.
 //!
 //! An *outline* holds a file's tokens, classes and functions. An *adapter* is an optional source
 //! file of the problem, which supplies code to the solution or calls the solution.
@@ -192,6 +193,7 @@ fn build_with_glue(
     let local_headers = read_local_headers(compiler.builder, request, outline);
     let precompiled_header = compiler.precompiled_header()?;
     let driver = compiler.driver_object("driver.cpp", driver_define(request))?;
+    // `visible_names` are the supplied classes that the solution can use without a namespace.
     let compile = |visible_names: &[&str]| {
         let preamble = node_classes::preamble(&classes, visible_names);
         let glue = glue.as_deref().unwrap_or(glue::EMPTY_GLUE);
@@ -245,8 +247,8 @@ fn compile_with_missing_classes(
     result
 }
 
-/// Returns the node classes that a solution may need. The others are left out, because each class
-/// adds to the time of every build.
+/// Returns the classes for nodes of trees, lists and graphs that a solution may need. The others
+/// are left out, because each class adds to the time of every build.
 fn needed_node_classes(
     request: &BuildRequest,
     outline: &Outline,
@@ -261,7 +263,8 @@ fn needed_node_classes(
             });
         }
     }
-    // The solution may define the name itself, as in `using Node = X;` or `typedef X Node;`.
+    // LeetCode calls several of these types just `Node`, so verdikt may supply that name too. But
+    // the solution may define it itself, as in `using Node = X;` or `typedef X Node;`.
     let has_node_alias = outline
         .tokens
         .windows(2)

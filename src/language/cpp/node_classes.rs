@@ -22,8 +22,9 @@ pub fn preamble(classes: &[NodeClass], visible_names: &[&str]) -> String {
     for class in classes {
         code += &class_definition(class);
     }
-    // A node type can have two classes: one with its own name, and one called `Node`. Both use the
-    // same accessor, which must be defined only once.
+    // A node type can have two classes: one with its own name, and one called `Node`. The driver
+    // reaches the fields of both through the same *accessor* template, which must be defined only
+    // once.
     let mut types_with_accessor = Vec::new();
     for class in classes {
         if !types_with_accessor.contains(&class.node.name) {
@@ -76,6 +77,7 @@ fn class_definition(&NodeClass { name, node }: &NodeClass) -> String {
 
 /// Returns the template through which the driver reaches a node's fields. It works for any class
 /// that has fields with these names, so it also works for a class that the solution defines.
+/// `Row<N>` is the accessor for row N of verdikt's table of node types.
 fn field_accessor(node: &NodeType) -> String {
     let mut fields = Vec::new();
     for field in node.value_fields() {

@@ -82,8 +82,8 @@ fn appears_in_macro(name: &str, outline: &Outline) -> bool {
 
 /// Finds the views that the lambdas in a block need, and adds them to `captures`.
 ///
-/// `local_arrays` are the arrays that are in scope at the start of the block. It is `None` outside
-/// a function, where no array can have a variable length.
+/// `local_arrays` has the variable-length arrays that are in scope at the start of the block. It is
+/// `None` outside a function, where no array can have a variable length.
 fn find_captures<'a>(
     block: &[Token<'a>],
     mut local_arrays: Option<Vec<VariableArray<'a>>>,
@@ -156,6 +156,8 @@ fn declared_arrays<'a>(statement: &[Token<'a>]) -> Vec<VariableArray<'a>> {
     let mut arrays = Vec::new();
     for (part_index, part) in split_at_commas(statement).into_iter().enumerate() {
         // A part is a type (in the first part only), a name, and then the lengths in brackets.
+        // `top_level` has the indices of the tokens that are outside all brackets, and of each
+        // outermost opening bracket.
         let top_level = top_level_indices(part);
         let name_end = top_level
             .iter()
@@ -209,7 +211,7 @@ impl VariableArray<'_> {
             .all(|index| self.is_fully_indexed(body, index))
     }
 
-    /// Returns whether the name at `name_index` is followed by an index for every dimension.
+    /// Returns whether the name at `name_index` is followed by one `[...]` for every dimension.
     fn is_fully_indexed(&self, body: &[Token], name_index: usize) -> bool {
         let mut next = name_index + 1;
         for _ in 0..self.dimensions {

@@ -70,7 +70,8 @@ pub fn probes(
     probes
 }
 
-/// Returns a probe for each header in every folder that is searched before the header's own folder.
+/// Returns a probe for each header's name in every folder that is searched before the folder where
+/// the header was found. A new file there would hide the header.
 fn probe_earlier_folders(
     root: &Path,
     search_path: &[PathBuf],

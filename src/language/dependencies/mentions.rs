@@ -161,6 +161,7 @@ impl ImportSearch<'_> {
         }
         // The program cannot import an entry that cannot be read, so errors do not matter.
         let mut ignored_errors = Vec::new();
+        // The depth of 1 lists only the entries that are directly in the folder.
         for mut entry in files::walk(self.root, folder, 1, &mut ignored_errors) {
             entry.path = folder.join(entry.path.file_name().unwrap_or_default());
             let name = file_name_of(&entry.path);
@@ -168,7 +169,7 @@ impl ImportSearch<'_> {
                 continue;
             }
             let is_code = !entry.is_folder && has_extension(&entry.path, self.extensions);
-            // Node.js reads this file to learn how to load the modules near it.
+            // Node.js reads `package.json` to learn how to load the modules near it.
             let is_node_manifest = name == "package.json" && self.extensions.contains(&"js");
             if (is_code && kind == FolderKind::Library) || is_node_manifest {
                 self.add_file(entry.path);
@@ -200,6 +201,7 @@ impl ImportSearch<'_> {
         // path is followed directly.
         for piece in text.split(['"', '\'']) {
             if let Some(start) = piece.find("../") {
+                // A relative path starts from the folder of `file`.
                 self.add_quoted_path(&file.with_file_name("").join(&piece[start..]));
             } else if piece.starts_with('/')
                 && Path::new(piece).components().count() >= MIN_ABSOLUTE_PATH_COMPONENTS

@@ -93,7 +93,8 @@ impl FileDependency {
         Self::Probed(path)
     }
 
-    /// Creates the dependency on a file that the build reads if the file exists.
+    /// Creates a dependency on a file that may be missing: on its contents if it exists, and
+    /// otherwise a probe.
     pub fn optional(root: &Path, path: PathBuf) -> Self {
         if root.join(&path).is_file() {
             Self::Read(path)
@@ -156,8 +157,9 @@ impl DependencySnapshot {
         Self { states }
     }
 
-    /// Returns the folder for a build that was made in this state. `key_path` is the path of the
-    /// build's key in the cache, and the folder adds a hash of this snapshot as an extension.
+    /// Returns the folder for a build that was made in this state. `key_path` is the cache's folder
+    /// joined with the cache key. The result is that path, with a hash of this snapshot as its
+    /// extension.
     pub fn build_folder(&self, key_path: &Path) -> PathBuf {
         let mut bytes = Vec::new();
         for (dependency, state) in &self.states {
@@ -208,9 +210,9 @@ impl DependencySnapshot {
     }
 }
 
-/// Returns the lists of dependencies of the latest builds with one cache key, newest first. An
-/// empty list is always added at the end. It finds a build without dependencies, which records no
-/// list.
+/// Returns the lists of dependencies of the latest builds with one cache key, newest first. A build
+/// without dependencies records no list. So an empty list is always added at the end, to let the
+/// cache find such a build.
 pub fn recorded_lists(key_path: &Path) -> Vec<Vec<FileDependency>> {
     let mut lists = read_lists(&key_path.with_extension(KEY_LISTS_EXTENSION));
     lists.push(Vec::new());
@@ -259,6 +261,7 @@ fn read_lists(file: &Path) -> Vec<Vec<FileDependency>> {
         match record {
             [READ_TAG, path @ ..] => list.push(FileDependency::Read(path_from_bytes(path))),
             [PROBED_TAG, path @ ..] => list.push(FileDependency::Probed(path_from_bytes(path))),
+            // An empty record comes from the extra NUL byte that ends a list.
             [] if !list.is_empty() => lists.push(std::mem::take(&mut list)),
             _ => {}
         }

@@ -162,6 +162,7 @@ impl Jdk {
         }
         let mut command = environment::command(&self.javac.command_line(&flags));
         command.arg("-cp").arg(class_path);
+        // The empty source path stops `javac` from looking for more source files in the class path.
         command.args(["-sourcepath", ""]);
         command.arg("-d").arg(staging.folder);
         command.args(extra_flags);
@@ -192,8 +193,9 @@ impl Jdk {
     }
 }
 
-/// Returns the flags that size the heap. The old generation, which is the rest of the heap beside
-/// the young one, has room for the whole memory limit, so that a single array of that size fits.
+/// Returns the flags that size the heap. The heap has two parts: the young generation and the old
+/// one. The old generation alone has room for the whole memory limit, so that a single array of
+/// that size fits.
 fn heap_flags(memory_limit_bytes: u64) -> [String; 3] {
     let limit_kb = memory_limit_bytes / 1024;
     let young_kb = (limit_kb / YOUNG_GENERATION_DIVISOR)

@@ -54,7 +54,7 @@ const DEFAULT_FILE_STEM: &str = "VerdiktSolution";
 /// The name of the copy of the problem's adapter.
 const ADAPTER_FILE: &str = "VerdiktAdapter.java";
 
-/// The driver's main class for a function or class problem.
+/// The driver's main class for a problem that asks for a function or a class.
 const FUNCTION_DRIVER: &str = "verdikt.Driver";
 
 /// The driver's main class for a whole program.
@@ -339,6 +339,7 @@ fn find_main_class<'a>(outline: &Outline<'a>) -> Option<&'a str> {
     if has_top_level_main(outline) {
         return Some(DEFAULT_FILE_STEM);
     }
+    // `false` sorts before `true`, so the smallest key below belongs to the preferred class.
     let best = outline
         .functions
         .iter()
@@ -348,7 +349,8 @@ fn find_main_class<'a>(outline: &Outline<'a>) -> Option<&'a str> {
     Some(best.name)
 }
 
-/// Returns the name of the compiled copy and the user's own path, for the solution and its adapter.
+/// Returns one pair for the solution, and one for the adapter if there is one. Each pair has the
+/// name of the compiled copy and the path of the user's own file.
 fn user_files<'a>(request: &BuildRequest, compiled_file: &'a str) -> Vec<(&'a str, String)> {
     let mut files = vec![(compiled_file, request.display_path())];
     if let Some(adapter) = request.adapter() {

@@ -15,7 +15,8 @@ use crate::language::outline::tokens::Token;
 use crate::model::{NodeType, Type};
 use crate::words::blank_out;
 
-/// The imports that a solution to a function or class problem gets. They are all on one line.
+/// The imports that every solution gets, unless it is a whole program. They are all on one line, so
+/// that no line number changes.
 const DEFAULT_IMPORTS: &str = "import java.io.*; import java.math.*; import java.text.*; \
     import java.time.*; import java.util.*; import java.util.concurrent.*; \
     import java.util.concurrent.atomic.*; import java.util.concurrent.locks.*; \
@@ -71,8 +72,8 @@ pub fn prepare_whole_program(text: &str, outline: &Outline) -> String {
 /// Returns the text to compile for a solution to a function or class problem.
 ///
 /// Besides the edit of [`prepare_whole_program`], this adds the default imports, and removes the
-/// imports of classes that verdikt supplies. `extra_class` is the name of a class that is supplied
-/// only to this solution, which is `Node` if it needs that class.
+/// imports of classes that verdikt supplies. `extra_class` is `Some("Node")` if verdikt also
+/// supplies a class `Node` to this solution, and otherwise `None`.
 pub fn prepare_solution(text: &str, outline: &Outline, extra_class: Option<&str>) -> String {
     let mut text = prepare_whole_program(text, outline);
     // LeetCode shows `NestedInteger` as an interface, but verdikt needs a class from which to
@@ -143,7 +144,8 @@ fn remove_from_quoted_lines(output: &str, added_text: &str) -> String {
     result
 }
 
-/// A field of a generated node class.
+/// A field of a generated class such as `TreeNode`. It holds a *value*, such as `val`, or a *link*
+/// to other nodes, such as `left`.
 struct NodeField {
     ty: String,
     name: &'static str,

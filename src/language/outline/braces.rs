@@ -223,6 +223,8 @@ fn parse_function(
     let mut leading_type = before_name.to_vec();
     leading_type.retain(|token| !MODIFIERS.contains(&token.text));
     let is_constructor = leading_type.is_empty();
+    // Only a constructor has no return type, and it has its class's name. Anything else without a
+    // type, such as a call of a macro, is not a function.
     if is_constructor && scope.class != Some(name.text) {
         return None;
     }
@@ -295,7 +297,8 @@ fn parse_param(index: usize, param: &[Token], syntax: &Syntax) -> DeclaredParam 
 fn without_decorations<'a>(tokens: &[Token<'a>]) -> Vec<Token<'a>> {
     let mut index = 0;
     if text_at(tokens, 0) == "template" && text_at(tokens, 1) == "<" {
-        // The top-level tokens are `template`, `<`, and then the first token after the `>`.
+        // The tokens outside all brackets are `template`, `<`, and then the first token after the
+        // `>`.
         index = top_level_indices(tokens)
             .get(2)
             .copied()

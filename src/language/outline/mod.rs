@@ -98,9 +98,10 @@ impl<'a> Outline<'a> {
             .partition(|function| function.is_variadic);
         for function in &mut functions {
             function.params.truncate(function.required_params);
-            // A Python alias such as `climbStairs = fibonacci` counts as variadic. It replaces an
-            // empty function of the same name, so that function no longer counts as an unwritten
-            // placeholder.
+            // A Python alias such as `climbStairs = fibonacci` is recorded as a variadic function,
+            // because its parameters are unknown. If the file also has an empty `def climbStairs`,
+            // the alias replaces it. That function then no longer counts as a *placeholder*, which
+            // is a function that is not written yet.
             if variadic.iter().any(|other| other.name == function.name) {
                 function.is_placeholder = false;
             }

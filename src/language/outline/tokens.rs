@@ -26,7 +26,8 @@ pub struct Token<'a> {
     pub text: &'a str,
     /// The byte offset of the token in the source.
     pub start: usize,
-    /// The number of bytes before the token on its line, or `None` if another token comes first.
+    /// The number of bytes before the token on its line, or `None` if it is not the first token on
+    /// that line.
     pub indent: Option<usize>,
 }
 
@@ -219,9 +220,9 @@ pub fn closing_bracket(tokens: &[Token], open: usize) -> usize {
     tokens.len()
 }
 
-/// Returns the indices of the tokens that are outside all brackets. An outermost opening bracket
-/// is included, and its closing bracket is not. For `map<int, int> f(int n)`, the tokens are
-/// `map`, `<`, `f` and `(`.
+/// Returns the indices of the tokens that are outside all brackets. These are called the
+/// *top-level* tokens. An outermost opening bracket is included, and its closing bracket is not.
+/// For `map<int, int> f(int n)`, the tokens are `map`, `<`, `f` and `(`.
 ///
 /// A `<` counts as a bracket, except between an `=` and the next comma, as in `int n = 1 << 5`.
 /// There the `<` is more likely to be a comparison or a shift.

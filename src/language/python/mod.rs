@@ -57,6 +57,8 @@ const PYTHON: ToolSpec = ToolSpec {
     ],
     package: "Python 3.9 or later",
     min_version: Some(MinVersion {
+        // The release is the minor version of Python 3, so 9 means 3.9. Any other major version
+        // matches without a release, and is rejected.
         pattern: r"\n(?<version>3\.(?<release>\d+)\S*|\d\S*)",
         release: 9,
     }),
@@ -95,7 +97,8 @@ impl Language for Python {
 
     fn never_calls(&self, text: &str, name: &str) -> bool {
         let outline = Outline::parse(text, &SYNTAX);
-        // An alias such as `main = solve` counts as variadic, and is not a definition.
+        // The outline records an alias such as `main = solve` as a variadic function. An alias is
+        // not a definition, so variadic functions are left out.
         let is_defined = outline
             .functions
             .iter()
@@ -143,8 +146,9 @@ fn matcher<'a>(outline: &'a Outline) -> SignatureMatcher<'a> {
     outline.matcher().ignoring_types()
 }
 
-/// Returns the driver's arguments that say what to call: the class, the node type that is called
-/// `Node`, and the functions. The first two are empty if there is no such class or type.
+/// Returns the driver's arguments that say what to call: the class, the type of tree or graph node
+/// that the solution calls `Node`, and the functions. The first two are empty if there is no such
+/// class or type.
 fn call_arguments(request: &BuildRequest) -> BuildResult<Vec<OsString>> {
     let outline = Outline::parse(&request.source.text, &SYNTAX);
     let adapter_outline = request

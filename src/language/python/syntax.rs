@@ -24,7 +24,8 @@ pub static SYNTAX: Syntax = Syntax {
     parse_element_type,
 };
 
-/// The words of a body that is not written yet. A body without words is a docstring or `...`.
+/// The words of a body that is not written yet. The empty string matches a body without words, such
+/// as a docstring or `...`.
 const PLACEHOLDER_BODIES: [&str; 3] = ["", "pass", "raise NotImplementedError"];
 
 /// Parses the type inside any `List[...]`, such as `int` or `TreeNode | None`.
@@ -72,6 +73,7 @@ fn add_class<'a>(outline: &mut Outline<'a>, statement: &[Token<'a>]) {
     let name = statement[1].text;
     let last = statement.len() - 1;
     let colon = find_top_level(statement, ":").unwrap_or(last);
+    // The base classes are between the class's name and the colon.
     let base_classes = statement.get(2..colon).unwrap_or_default();
     outline.classes.push(DeclaredClass {
         name,
@@ -235,6 +237,7 @@ fn parse_function(
 /// Parses a parameter of the form `name: hint = default`, where the last two parts are optional.
 fn parse_param(param: &[Token], docstring: &str) -> DeclaredParam {
     let name = param[0].text;
+    // The hint comes after two tokens: the name and the colon.
     let hint = without_default_value(param).get(2..).unwrap_or_default();
     DeclaredParam {
         name: name.to_owned(),

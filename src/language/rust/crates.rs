@@ -3,8 +3,8 @@
 //! Solutions are compiled with plain rustc, which needs two things for each crate: the name by
 //! which code refers to it, and its library file. To get those, this module writes an empty program
 //! that depends on the crates, and has cargo build it. cargo runs rustc through a small script,
-//! which saves the arguments that rustc gets for the empty program. The `--extern name=file`
-//! arguments among them have both.
+//! which saves the arguments that rustc gets for the empty program. Each `--extern name=file` among
+//! them gives the name and the library file of one crate.
 //!
 //! The crates in `verdikt.toml` are built together. Each crate that verdikt supplies, such as
 //! `rand`, is built alone when a solution first uses it. The libraries are kept in the cache.
@@ -283,6 +283,8 @@ exec {rustc_command} "$@"
         )?;
 
         for artifact in artifacts.iter().filter(|artifact| artifact.is_local()) {
+            // The only executable is the empty program. Every other local artifact is from a `path`
+            // crate.
             let dependencies = match &artifact.executable {
                 Some(empty_program) => sources_listed_by_cargo(empty_program)?,
                 None => unlisted_dependencies(&artifact.manifest_path)?,
@@ -302,6 +304,7 @@ fn sources_listed_by_cargo(executable: &Path) -> io::Result<Vec<FileDependency>>
 
 /// Returns what a `path` crate depends on, other than the sources that cargo lists.
 fn unlisted_dependencies(manifest: &Path) -> io::Result<Vec<FileDependency>> {
+    // This is the crate's folder.
     let folder = manifest.with_file_name("");
     let mut dependencies = vec![
         FileDependency::Read(manifest.to_owned()),

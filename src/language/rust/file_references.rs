@@ -145,8 +145,8 @@ fn module_path(folder: &Path, name: &str) -> String {
 /// Returns a *probe* for the other path that each module in `files_read` could have. A probe makes
 /// a cached build depend on whether a file exists.
 ///
-/// A module is in `a.rs` or in `a/mod.rs`. If the second file appears too, rustc reports an error,
-/// so the cached build must not be used any more.
+/// A module is in `a.rs` or in `a/mod.rs`. If both files exist, rustc reports an error, so the
+/// cached build must not be used any more.
 pub fn probe_other_module_paths(files_read: &[PathBuf]) -> Vec<FileDependency> {
     let mut probes = Vec::new();
     for file in files_read {
@@ -172,9 +172,9 @@ fn find_references(text: &str) -> Vec<FileReference> {
     references
 }
 
-/// Returns the `#[path]` attributes and the `mod name;` items at the top level of a file.
-/// Modules inside an inline module are left alone, because rustc finds them from that module's
-/// path.
+/// Returns the `#[path]` attributes and the `mod name;` items at the top level of a file. Modules
+/// inside an inline module are left alone, because rustc looks for their files in a folder that
+/// depends on the inline module.
 fn find_top_level_modules(tokens: TokenStream) -> Vec<FileReference> {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let mut references = Vec::new();

@@ -122,7 +122,8 @@ fn convert_named_type(segment: &syn::PathSegment) -> Result<Type, String> {
         "char" => Ok(Type::Character),
         "String" | "str" => Ok(Type::String),
         "Vec" => Ok(convert_type_argument(segment)?.list_of()),
-        // These are supported only around a node, as in `Option<Rc<RefCell<TreeNode>>>`.
+        // These are supported only around a node of a tree, a list or a graph, as in
+        // `Option<Rc<RefCell<TreeNode>>>`.
         "Option" | "Rc" | "RefCell" | "Box" => match convert_type_argument(segment)? {
             node @ Type::Node(_) => Ok(node),
             _ => Err(name),

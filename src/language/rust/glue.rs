@@ -34,6 +34,7 @@ pub fn matcher(outline: &RustOutline) -> SignatureMatcher<'_> {
     SignatureMatcher {
         classes: &[],
         functions: &outline.functions,
+        // A parameter accepts an argument if the driver encodes their two types in the same way.
         accepts_type: |parameter, argument| wire_type(parameter) == wire_type(argument),
         describe_function: |name| format!("fn {}", name.to_snake_case()),
         class_keyword: "impl",
@@ -47,8 +48,8 @@ pub fn adapter_module(adapter: &RustOutline) -> String {
     format!("{text}\nuse crate::*;\nuse ::verdikt_driver::reject;\n")
 }
 
-/// Returns the glue for the functions in `plan`. `type_called_node` is the node type, if any, that
-/// the solution calls `Node`.
+/// Returns the glue for the functions in `plan`. `type_called_node` is the type of tree, list or
+/// graph node, if any, that has the name `Node` in the solution.
 pub fn generate(
     plan: &CallPlan,
     type_called_node: Option<&NodeType>,
@@ -92,8 +93,9 @@ mod verdikt_glue {{
     ))
 }
 
-/// Returns a call of the driver's `adopt!` macro, which lets the driver build and read a node type.
-/// The macro applies to whichever struct has this name in the solution: the user's, or verdikt's.
+/// Returns a call of the driver's `adopt!` macro, which lets the driver build and read a type such
+/// as `TreeNode` or `NestedInteger`. The macro applies to whichever struct has this name in the
+/// solution: the user's, or verdikt's.
 fn adopt_macro(ty: &Type, type_called_node: Option<&NodeType>) -> String {
     let Type::Node(node) = ty else {
         return format!("    ::verdikt_driver::adopt!(nested crate::{ty});\n");
@@ -114,7 +116,8 @@ fn adopt_macro(ty: &Type, type_called_node: Option<&NodeType>) -> String {
     format!("    ::verdikt_driver::adopt!({ownership} crate::{name}{fields});\n")
 }
 
-/// Returns the driver's marker type that says how a value is encoded, such as `List<Integer>`.
+/// Returns the name of a type in the driver, such as `List<Integer>`. Such a type holds no data. It
+/// only says how a value is encoded between verdikt and the driver.
 fn wire_type(ty: &Type) -> String {
     match ty {
         Type::Integer | Type::Long => "Integer".to_owned(),
@@ -237,8 +240,9 @@ impl<'a> Callee<'a> {
         let mut arguments = Vec::new();
         for (index, param) in self.declared.params.iter().enumerate() {
             arguments.push(match param.passing {
-                // An argument that is passed by value and changed in place is an `Rc`. The glue
-                // passes a clone, so that it can read the answer afterwards.
+                // An argument that is passed by value can be changed in place only if it is an
+                // `Rc`, and `function_closures` checks that. The glue passes a clone, so that it
+                // can read the answer afterwards.
                 PassedBy::Value if self.is_in_place_answer(index) => {
                     format!("Clone::clone(&a{index})")
                 }
@@ -387,6 +391,7 @@ fn run_operations(constructor: &Callee, methods: &[Callee]) -> String {
     }
     format!(
         "let mut object = {};\n{}",
+        // A constructor takes no `self`, so there is no object to call it on.
         constructor.call(""),
         loop_over_operations(&arms)
     )

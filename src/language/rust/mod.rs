@@ -160,6 +160,7 @@ fn complete_crate(
     if let Some(adapter) = request.adapter() {
         other_texts.push(adapter.text.clone());
     }
+    // This looks for an attribute such as `#[link(name = "m")]`.
     solution.may_link_native_library = solution.root_text.contains("[link")
         || other_texts.iter().any(|text| text.contains("[link"));
 
@@ -254,8 +255,8 @@ fn add_glue(
     }
     let plan = glue::matcher(outline).plan(adapter_outline.as_ref().map(glue::matcher), request)?;
 
-    // LeetCode calls several different types `Node`. But if the file also uses the type's full
-    // name, then `Node` is the file's own alias, and verdikt need not supply it.
+    // LeetCode calls several different types `Node`. But if the file also uses verdikt's own name
+    // for the type, then `Node` is the file's own alias, and verdikt need not supply it.
     let type_called_node = match plan.type_called_node() {
         Some(node) if !outline.mentions(node.name) => Some(node),
         _ => None,
@@ -307,6 +308,7 @@ fn link_driver(
     } else {
         return Ok(());
     };
+    // rustc links a crate only if the code refers to it.
     solution.root_text += "\nextern crate verdikt_driver as _;\n";
     solution.link_driver("program.rs", mode_flag)
 }

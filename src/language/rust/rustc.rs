@@ -159,7 +159,8 @@ impl<'a> SolutionCrate<'a> {
                 ("prelude.rs", &self.prelude_text),
                 (ADAPTER_FILE, &self.adapter_text),
             ],
-            // The paths are among the settings because they are compiled into panic messages.
+            // The paths of the user's files are among the settings because they are compiled into
+            // panic messages.
             settings: &[
                 &self.rustc.cache_key,
                 &self.flags.join("\n"),
@@ -256,7 +257,8 @@ impl<'a> SolutionCrate<'a> {
             .args(flags)
             .args(&self.user_flags)
             .arg("--color=never");
-        // In messages, the user's paths start from the workspace, and verdikt's from `<verdikt>`.
+        // These flags shorten the paths in messages. The first replaces the workspace's root by
+        // nothing, and the second replaces the staging folder by `<verdikt>`.
         let root_with_slash = self.builder.root.join("");
         command.arg(format!(
             "--remap-path-prefix={}=",

@@ -21,7 +21,8 @@ use crate::words::blank_out;
 /// benchmarks, and have no effect on a solution's answers.
 const REMOVED_ATTRIBUTES: [&str; 4] = ["deny", "forbid", "feature", "no_main"];
 
-/// A crate with one of these words in its name is taken to be a repository's library of node types.
+/// A crate with one of these words in its name is taken to be a repository's library of types such
+/// as `TreeNode`.
 const HELPER_CRATE_WORDS: [&str; 5] = ["leetcode", "util", "common", "prelude", "helper"];
 
 /// Returns the edited text. `file` must be the result of parsing `text`.
@@ -189,6 +190,7 @@ fn imports_supplied_type(tree: &UseTree, crate_name: &str) -> bool {
             .items
             .iter()
             .any(|item| imports_supplied_type(item, crate_name)),
+        // A `*` does not show what it imports, so this guesses from the crate's name.
         UseTree::Glob(_) => HELPER_CRATE_WORDS
             .iter()
             .any(|word| crate_name.contains(word)),

@@ -121,8 +121,8 @@ const KOTLINC: ToolSpec = ToolSpec {
     section: "kotlin",
     variable: "VERDIKT_KOTLINC",
     names: &["kotlinc"],
-    // kotlinc takes seconds to print its version, so the size and the time of its file are used
-    // instead.
+    // kotlinc takes seconds to print its version, so the size and the modification time of its file
+    // are used instead.
     version_arguments: &[],
     package: "Kotlin",
     min_version: None,

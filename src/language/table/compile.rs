@@ -168,6 +168,8 @@ impl<'a> BuildStep<'a> {
                 let words = self
                     .command
                     .possible_user_paths(self.request.source_folder());
+                // No linker lists its libraries here, so the list of linked files is empty. The
+                // libraries are found from the command's `-l` flags.
                 staging.add_dependencies(libraries::from_search(staging.root, &words, &[]));
                 Ok(())
             }
@@ -180,6 +182,7 @@ impl<'a> BuildStep<'a> {
         let mut values =
             self.language
                 .path_placeholders(self.request, staging.folder, source_folder);
+        // `{inputs}` is the file in which the command may list the files that it read.
         values.push(("inputs", staging.path(DEPFILE).into()));
 
         let mut command = environment::command(&self.command.words(&values));

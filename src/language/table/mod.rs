@@ -112,6 +112,8 @@ impl CommandLanguage {
         let template = CommandTemplate::parse(command).map_err(Error::new)?;
         let program = &template.program;
         let spec = self.info.tools.iter().find(|spec| spec.names[0] == program);
+        // A program with a placeholder, such as `{exe}`, is made by the build, so there is no tool
+        // to find for it.
         let tool = if let Some(spec) = spec {
             Some(builder.tool(spec)?)
         } else if template::has_placeholder(program) {
@@ -124,7 +126,8 @@ impl CommandLanguage {
 
     /// Finds the program that a command in `verdikt.toml` starts.
     fn find_user_program(&self, builder: &Builder, program: &str) -> BuildResult<Tool> {
-        // Such a program has no separate flags, and we do not know how to ask for its version.
+        // The two lists are empty because such a program has no separate flags, and we do not know
+        // how to ask for its version.
         Tool::find(vec![program.to_owned()], &[], &[], &builder.root).ok_or_else(|| {
             let location = match self.config_line {
                 Some(line) => format!("{CONFIG_FILE}:{line}"),
@@ -136,8 +139,8 @@ impl CommandLanguage {
         })
     }
 
-    /// Resolves the build command and then the run command. A language may have only one of the
-    /// two.
+    /// Resolves the build command and then the run command. One of the two may be missing: a script
+    /// needs no build command, and a jar needs no run command.
     fn resolve_all_commands(&self, builder: &Builder) -> BuildResult<Vec<ResolvedCommand>> {
         let mut commands = Vec::new();
         if let Some(command) = self.build_command {
@@ -184,6 +187,8 @@ impl CommandLanguage {
 
         let source_folder = builder.root.join(request.source_folder());
         let mut values = self.path_placeholders(request, &build.folder, &source_folder);
+        // The command is empty at first, because some of its placeholders need the program's
+        // limits.
         let mut program = request.program(build, Vec::new(), runtime);
         values.extend(size_placeholders(&program));
         program.command = run_command.words(&values);
