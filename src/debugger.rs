@@ -74,7 +74,7 @@ impl DebuggedCall<'_> {
     /// Builds the solution, and runs the debugger until the user leaves it. `notify` shows a
     /// message to the user.
     ///
-    /// Returns the function's answer or its exception, if the user let the function run that far.
+    /// Returns the solution's answer or its exception, if the user let the solution run that far.
     pub fn open(
         &self,
         builder: &Builder,
@@ -245,6 +245,7 @@ fn gdb_command(executable: &str, replay: &Replay, source: &Path, line: Option<us
         }
         Some(line) => format!("break {}:{line}", quote_path(source)),
     };
+    // `VERDIKT_STARTER` is set below to the wrapper's path, so that the path needs no escaping.
     let set_wrapper = format!("set exec-wrapper \"$VERDIKT_STARTER\" {}", replay::FLAG);
 
     let mut command = replay.command(&[executable, "-quiet"]);
@@ -301,6 +302,7 @@ fn quote_path(path: &Path) -> String {
 fn pdb_command(replay: &Replay, first_function: Option<&Declaration>) -> Command {
     let stop_at = match first_function {
         Some(function) if !replay.program.interface.is_whole_program() => function.name.as_str(),
+        // This is Python's name for the code at the top level of a file.
         _ => "<module>",
     };
     let mut command = replay.command(&replay.wrapper_command_line());

@@ -1,7 +1,8 @@
 //! Runs a problem's checker, which is the user's own code for deciding whether an answer is right.
 //!
-//! For a function or class problem, the checker is a function `check` that returns true or false.
-//! For a stdin/stdout problem it is a whole program, in one of two styles:
+//! If the problem asks for a function or a class, the checker is a function `check` that returns
+//! true or false. For a stdin/stdout problem it is a whole program, in the style of either the
+//! library testlib or the Kattis judge:
 //!
 //! | Style   | Reads the solution's output from | Accepts with | Rejects with |
 //! |---------|----------------------------------|--------------|--------------|
@@ -9,8 +10,8 @@
 //! | Kattis  | stdin                            | status 42    | status 43    |
 //!
 //! If `problem.json` does not set the style, the style is detected on the first call. A broken
-//! checker is also likely to exit with 0, and would then accept every answer. So this module looks
-//! for signs of such a checker, and reports an error.
+//! checker is likely to exit with 0, which in the testlib style would accept every answer. So this
+//! module looks for signs of such a checker, and reports an error.
 
 use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -63,7 +64,7 @@ impl<'a> Checker<'a> {
     pub fn build(builder: &Builder, problem: &'a Problem, source: &Source) -> BuildResult<Self> {
         let answer_type = match problem.interface.function() {
             Some(function) => function.answer_type().clone(),
-            // The results of a class's operations are passed as JSON texts.
+            // A class's answer has one result for each method call. Each is passed as a JSON text.
             None => Type::String.list_of(),
         };
         let mut params = HelperRunner::input_params(&problem.interface);

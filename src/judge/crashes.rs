@@ -155,6 +155,7 @@ impl Rerunner<'_> {
             let start = Instant::now();
             runner.restart();
             let inputs = (self.inputs_of)(crash.index);
+            // The last input is the one that crashed. Any earlier inputs only recreate the state.
             let Some(reply) = runner.call_each(&inputs).last().transpose()? else {
                 break;
             };

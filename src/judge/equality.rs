@@ -26,7 +26,8 @@ impl ValueComparison {
         Self { order, ..self }
     }
 
-    /// Returns the rules for the items of a list. `Unordered` applies only to the outermost list.
+    /// Returns the rules for the items of a list. `Unordered` applies only to the outermost list,
+    /// but `UnorderedDeep` applies to the inner lists too.
     pub(super) fn for_items(self) -> Self {
         if self.order == Order::Unordered {
             self.with_order(Order::Exact)
@@ -46,6 +47,7 @@ impl ValueComparison {
     pub(super) fn are_equal(self, ty: &Type, expected: &Value, actual: &Value) -> bool {
         match (expected, actual) {
             (Value::List(_), Value::List(_)) if ty.is_tree_or_graph() => {
+                // One tree or graph can be written as different lists. `canonical` chooses one.
                 ty.canonical(expected) == ty.canonical(actual)
             }
             (Value::List(expected), Value::List(actual)) => {

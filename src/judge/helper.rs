@@ -39,7 +39,7 @@ impl Clone for HelperRunner {
 
 impl HelperRunner {
     /// Builds a helper. In a stdin/stdout problem it runs as a whole program, as the solutions do.
-    /// In any other problem, the helper's source must define `function`.
+    /// In any other problem, the helper's source must define `function`, and verdikt calls it.
     pub fn build(
         builder: &Builder,
         problem: &Problem,
@@ -85,7 +85,9 @@ impl HelperRunner {
 
     /// Returns the parameters through which a helper function receives a case's input.
     ///
-    /// The arguments of a class's operations have mixed types, so a helper gets them as JSON texts.
+    /// If the solution is a class, the input is two lists: the names of the operations (calls of
+    /// the constructor or a method), and their arguments. The arguments have mixed types, so a
+    /// helper gets them as JSON texts.
     pub fn input_params(interface: &Interface) -> Vec<Param> {
         if let Some(function) = interface.function() {
             return function.params.clone();

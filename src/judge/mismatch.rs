@@ -63,10 +63,12 @@ pub fn compare_values(
     let actual = &*ty.canonical(actual);
     let mut mismatch = describe_values(comparison, ty, expected, actual);
     mismatch.hint = hint;
+    // If the answers are small trees, the report draws them.
     mismatch.trees = [expected, actual].map(|value| Graph::from_small_tree(ty, value));
 
     // Problem statements often print their answers with five decimals, even when they ask for more
-    // precision. So an expected answer that was copied from a statement may be the imprecise one.
+    // precision. So if the two answers agree to about five decimals, the expected answer may be the
+    // imprecise one, because it may have been copied from a statement.
     let to_five_decimals = ValueComparison {
         tolerance: Tolerance::FOR_DOUBLES,
         ..comparison

@@ -30,7 +30,8 @@ pub struct Referee<'a> {
     compares_answers: bool,
 }
 
-/// The settings that an answer is judged with. A folder of cases may override the problem's.
+/// The settings that an answer is judged with. They come from the problem, unless the case's folder
+/// has settings of its own.
 #[derive(Clone, Copy)]
 struct ComparisonRules<'a> {
     comparison: Comparison,
@@ -90,6 +91,7 @@ impl<'a> Referee<'a> {
                 .first_mismatch(case, data, &answers)?
                 .map(FailureCause::WrongAnswer),
             Ok(answers) => {
+                // The interactor has accepted. The "answer" is what it wrote to its output file.
                 self.require_no_checker_is_needed(case, data, &answers[0])?;
                 None
             }
@@ -133,7 +135,8 @@ impl<'a> Referee<'a> {
         )))
     }
 
-    /// Returns the mismatch of the first wrong answer, or `None` if all of `answers` are right.
+    /// Returns the mismatch of the first wrong answer, or `None` if all of `answers` are right. One
+    /// case can have several answers if its call was repeated for timing.
     fn first_mismatch(
         &mut self,
         case: &Case,
@@ -144,7 +147,7 @@ impl<'a> Referee<'a> {
             return Err(case.error("the case has no `expected`; add it"));
         };
         let rules = ComparisonRules::for_case(self.problem, case);
-        // On Kattis, a case's answer file may hold only notes for the checker.
+        // On the Kattis judge, a case's answer file may hold only notes for the checker.
         let expected_is_an_answer = !self.problem.follows_kattis;
         for actual in answers {
             let Some(mismatch) = self.compare_with(rules, &data.input, expected, actual)? else {
@@ -291,7 +294,8 @@ impl<'a> Referee<'a> {
         if let Some(class) = self.problem.interface.class() {
             return mismatch::compare_operations(value_rules, class, input, expected, actual);
         }
-        // A case may give just the value of the node that the solution must return.
+        // If the solution must return a node of a tree or a linked list, a case may give just that
+        // node's value. The returned node is stored as a list that starts with its value.
         if ty.node().is_some() && matches!(expected, Value::Int(_)) {
             let node_value = actual.items().first().unwrap_or(&Value::Null);
             return mismatch::compare_values(value_rules, &Type::Integer, expected, node_value);

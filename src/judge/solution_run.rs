@@ -126,6 +126,7 @@ impl<'a> SolutionRun<'a, '_> {
             return Ok(());
         }
 
+        // Unlike `for_judging`, `for_answers` leaves out the overflow checks for such a problem.
         let wrapping_program = self
             .builder
             .build(&BuildRequest::for_answers(source, problem))?;
@@ -224,6 +225,7 @@ impl<'a> SolutionRun<'a, '_> {
             outcomes.extend(self.run_group(program.clone(), &setup.referee, cases));
         }
 
+        // The errors of the invalid cases are merged with the outcomes, in the entry's order.
         let mut outcomes = outcomes.into_iter();
         let mut results = Vec::with_capacity(self.entry.case_indices.len());
         for index in &self.entry.case_indices {
@@ -287,6 +289,7 @@ impl<'a> SolutionRun<'a, '_> {
             search_runner = Some(Runner::new(runner.program().clone(), RunPolicy::RUN_ALL));
         }
 
+        // Every case before this index has already been passed to `on_case_judged`.
         let mut next_new_index = 0;
         let expects = self.entry.solution.expects.as_ref();
         runner.outcomes(&inputs, expects, |index, reply| {

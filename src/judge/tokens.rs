@@ -111,10 +111,12 @@ pub fn count_tokens(text: &[u8]) -> usize {
     runs(text).filter(|run| is_token(run)).count()
 }
 
-/// Returns how many tokens of `actual` come before its first wrong token, or `None` if no token
-/// is wrong. If a line ends too soon, the last token of that line counts as the wrong token. For
-/// example, if the line `1 2 3` is expected, and `actual` has `1 2` and then more lines, only `1`
-/// is right.
+/// Returns how many tokens of `actual` come before its first wrong token, or `None` if no token is
+/// wrong.
+///
+/// If a line ends too soon, the last token of that line counts as the wrong token, so that the
+/// mistake is placed on that line and not on the next. For example, if the line `1 2 3` is
+/// expected, and `actual` has `1 2` and then more lines, the result is 1.
 pub fn count_right_tokens(rules: TokenComparison, expected: &[u8], actual: &[u8]) -> Option<usize> {
     let (expected_piece, actual_piece) =
         differences(with_any_spacing(rules), expected, actual).next()?;
@@ -187,7 +189,8 @@ fn are_equal(rules: TokenComparison, expected: &[u8], actual: &[u8]) -> bool {
         return false;
     };
     if is_integer(expected) && is_integer(actual) && !rules.tolerates_integers {
-        // Integers must match exactly, except that `-0` equals `0`.
+        // Integers get no tolerance. These two are written differently, so they are equal only if
+        // both are zero, as `-0` and `0` are.
         return expected_number == 0.0 && actual_number == 0.0;
     }
     tolerance.accepts(expected_number, actual_number)

@@ -1,9 +1,9 @@
 //! Runs a problem's validator, which is the user's own code for deciding whether an input is valid.
 //!
-//! A validator checks the rules that the problem's constraints cannot express. For a function or
-//! class problem, it is a function `validate` that returns true or false. For a stdin/stdout
-//! problem, it is a program that reads the input, and accepts it by exiting with 0 or 42. (42 is
-//! the convention of the Kattis judge.)
+//! A validator checks the rules that the problem's constraints cannot express. If the problem asks
+//! for a function or a class, the validator is a function `validate` that returns true or false.
+//! For a stdin/stdout problem, it is a program that reads the input, and accepts it by exiting with
+//! 0 or 42. If the problem follows the conventions of the Kattis judge, only 42 accepts.
 
 use std::borrow::Cow;
 
@@ -54,8 +54,8 @@ impl<'a> Validator<'a> {
         for batch in Suite::batches(&cases) {
             let Ok(loaded) = suite.load_all(batch) else {
                 // Loading can fail only for a case that is read from disk, and such a case is alone
-                // in its batch. So one entry is enough. The error is reported when the case is
-                // judged.
+                // in its batch. So one `None` covers the batch. The failure to load is reported
+                // later, when the case is judged.
                 errors.push(None);
                 continue;
             };
@@ -94,8 +94,8 @@ impl<'a> Validator<'a> {
     /// Returns the values that the validator is given: the input, and then any command-line
     /// arguments that `problem.json` sets.
     ///
-    /// Arguments are set for folders of cases. The innermost folder that holds the case counts. If
-    /// no folder holds the case, the last arguments in the list are used.
+    /// `problem.json` lists folders of cases, each with its arguments. The innermost folder that
+    /// holds the case is used. If no folder holds the case, the last folder in the list is used.
     fn values_for_call<'i>(&self, case_id: &str, input: &'i [Value]) -> Cow<'i, [Value]> {
         let by_folder = &self.problem.validator_arguments;
         let innermost = by_folder

@@ -52,8 +52,9 @@ pub fn locate(
     } else if let Comparison::Tokens(rules) = problem.comparison
         && !referee.has_checker()
     {
-        // The solution is run on each prefix. A prefix includes the wrong test if its output has
-        // more tokens (words) than the right part at the start of `actual`.
+        // It is not known which part of the expected output belongs to which test, so the solution
+        // is run again on prefixes. The first `right_tokens` tokens (words) of `actual` are right.
+        // A prefix includes the wrong test if its output has more tokens than that.
         let right_tokens =
             tokens::count_right_tokens(rules, expected.as_bytes(), actual.as_bytes())?;
         shortest_wrong_prefix(tests.len(), &mut |count| {

@@ -85,8 +85,8 @@ impl CheckerFiles {
         arguments
     }
 
-    /// Interprets the checker's reply. Returns `None` if the checker has no exit status, because
-    /// it crashed or was stopped at a limit.
+    /// Interprets the result of running the checker. Returns `None` if the checker has no exit
+    /// status, because it was ended by a signal or stopped at a limit.
     pub fn interpret(&self, reply: &Reply) -> Option<CheckerResult> {
         // A reply has an exit code only if the code is not 0.
         let status = match reply.exit_code {
@@ -176,8 +176,8 @@ impl CheckerFiles {
         if !ALL_FILES.iter().all(|name| self.looks_unread(name)) {
             return false;
         }
-        // Some file systems keep no access times. So we read a file ourselves, and see whether its
-        // access time changes.
+        // Some file systems keep no access times, and there every file looks unread. So we read a
+        // file ourselves, and trust the access times only if that changes its time.
         let was_read = fs::read(self.path(INPUT_FILE)).is_ok();
         was_read && !self.looks_unread(INPUT_FILE)
     }

@@ -48,9 +48,9 @@ pub fn serve(program: &[OsString]) -> io::Result<()> {
             Ok(exit) => frame::encode_exited(&exit),
             Err(error) => frame::encode_raised(&error.to_string()),
         };
-        // The marker ends the text that this run printed, and the frame is the message with the
-        // result. The marker must come first, because verdikt collects the text as soon as it has
-        // the frame.
+        // The marker is a fixed string of bytes that ends the text which this run printed. The
+        // frame is the message with the result. The marker must come first, because verdikt
+        // collects the text as soon as it has the frame.
         markers.write_all(MARKER)?;
         replies.write_all(&last_frame)?;
     }
@@ -66,13 +66,15 @@ fn run_once(
     // On this pipe, the program's runtime can send *notices*: single bytes that report an event,
     // such as `M` for "out of memory".
     let (mut notices, child_notices) = io::pipe()?;
+    // The program gets the write end as its file descriptor 3.
     os::pass_descriptors(&mut command, &[child_notices.as_fd()]);
     let mut start = Instant::now();
     let child_id = command.spawn()?.id();
     // Our copy of the write end would keep the read below from seeing that the child has ended.
     drop(child_notices);
 
-    // An interpreter sends one byte when it has started. Its start-up does not count as time.
+    // An interpreter sends one notice when it has started, and its start-up does not count as the
+    // program's time. The *calling* message tells verdikt that the clock runs from here.
     let mut startup_cpu_time = Duration::ZERO;
     if request.announce_start {
         if notices.read_exact(&mut [0]).is_err() {

@@ -15,7 +15,7 @@ use crate::model::{Limits, RunFailure};
 use crate::problem::Interface;
 
 /// A placeholder for the path of a process's temporary folder, for runtimes that ignore `TMPDIR`.
-/// It is replaced only at the end of an argument in [`Program::command`].
+/// It is replaced only where it is the last part of an argument in [`Program::command`].
 pub const TEMPORARY_FOLDER: &str = "{verdikt-temporary-folder}";
 
 const MIN_STACK_BYTES: u64 = 64 << 20;

@@ -129,8 +129,8 @@ impl<'a> Replay<'a> {
     ///
     /// From here on verdikt ignores Ctrl-C, because that key is meant for the debugger.
     pub fn run_debugger(&self, mut debugger: Command, stdin: BorrowedFd) -> io::Result<()> {
-        // The outer folder must be writable too, because Java's driver opens the request and reply
-        // files again by name.
+        // The parent of the working folder must be writable too, because our Java code that calls
+        // the solution opens the request and reply files again by name.
         let writable_folders = [self.working_folder(), self.folder.path().to_owned()];
         if let Some(policy) = self.program.sandbox.policy(&writable_folders) {
             sandbox::monitor_debugged_program(policy, &mut debugger)?;
@@ -182,15 +182,17 @@ impl<'a> Replay<'a> {
 /// Acts as the wrapper: replaces this process with the program. Returns only if that fails.
 pub(super) fn exec_program(command_line: &[OsString]) -> io::Result<()> {
     let folder = PathBuf::from(env::var_os(FOLDER_VARIABLE).ok_or(io::ErrorKind::NotFound)?);
-    // The request file becomes descriptor 3. A stdin/stdout program never reads it, but writes
-    // one-byte reports there, such as "out of memory". So the file must be writable.
+    // The solution expects its request on file descriptor 3. A stdin/stdout program has no request,
+    // and uses that descriptor to write one-byte reports, such as "out of memory". So the file must
+    // be writable.
     let request = File::options()
         .read(true)
         .write(true)
         .open(folder.join(REQUEST_FILE))?;
     let replies = File::create(folder.join(REPLY_FILE))?;
-    // On descriptor 5, the driver writes markers that separate the printed text of different calls.
-    // There is only one call here, so the markers are discarded.
+    // On descriptor 5, the driver (our code that calls the solution) writes markers that separate
+    // the printed text of different calls. There is only one call here, so the markers are
+    // discarded.
     let markers = File::create("/dev/null")?;
     // A debugger that runs inside the program, such as pdb, reads its commands from this copy of
     // the original standard input. The copy becomes descriptor 6.

@@ -19,6 +19,7 @@ use serde::de::DeserializeOwned;
 /// The most descriptors that one message can carry. The request to start a solution's process needs
 /// the most, which is seven.
 const MAX_FILES: usize = 8;
+/// The room for those descriptors. `ScmRights` is the kernel's name for such an attachment.
 const ATTACHMENT_BYTES: usize = rustix::cmsg_space!(ScmRights(MAX_FILES));
 
 /// Sends a message. The receiver gets its own copies of `files`.

@@ -69,8 +69,8 @@ pub fn adopt_orphans() {
 
 /// Lets this process use every core that its parent's main thread may use.
 ///
-/// `bench` pins one of verdikt's threads to a single core for a while. A process that is started
-/// by that thread would otherwise stay pinned.
+/// The command `bench` pins one of verdikt's threads to a single core for a while. A process that
+/// is started by that thread would otherwise stay pinned.
 pub fn use_all_cores_of_parent() {
     if let Ok(cores) = sched_getaffinity(rustix::process::getppid()) {
         let _ = sched_setaffinity(None, &cores);
@@ -240,7 +240,8 @@ fn parse_blocked_call(text: &str) -> Option<(libc::c_long, u64)> {
 /// Returns a thread's activity from its state alone, which does not show what it is waiting for.
 fn activity_from_state(process_id: u32, thread_id: u32) -> Option<Activity> {
     let stat = read_thread_file(process_id, thread_id, "stat")?;
-    // `R` means running, and `D` means waiting for the disk.
+    // `R` means running, and `D` means waiting for the disk. In any other state, the thread may or
+    // may not be waiting for its input, which is what `Polling` stands for.
     if fields_after_name(&stat)?.starts_with(['R', 'D']) {
         Some(Activity::Running)
     } else {

@@ -162,6 +162,7 @@ pub fn poll<const N: usize>(
     let timeout = Timespec::try_from(timeout).ok();
     rustix::io::retry_on_intr(|| rustix::event::poll(&mut poll_fds, timeout.as_ref()))?;
 
+    // `poll_fds` has no items for the skipped requests, so its positions differ from theirs.
     let mut results = poll_fds.iter();
     let mut ready = [false; N];
     for (index, request) in requests.iter().enumerate() {
@@ -180,7 +181,8 @@ pub fn set_nonblocking(pipe: BorrowedFd) -> io::Result<()> {
 }
 
 /// Returns the system's hard limit on a main thread's stack, or `None` if there is no limit. The
-/// limit does not apply to an executable that was linked with [`STACK_LINK_FLAG`].
+/// limit does not apply to an executable that was linked with [`STACK_LINK_FLAG`]. For programs
+/// that verdikt has linked, use [`max_main_stack_bytes`], which takes that into account.
 pub fn hard_stack_limit() -> Option<u64> {
     getrlimit(Resource::Stack).maximum
 }

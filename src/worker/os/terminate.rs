@@ -90,8 +90,9 @@ pub fn reap_tree(tree: &[u32]) {
 
 /// Kills and reaps every descendant of this process, such as those that a program left behind.
 pub fn kill_orphans() {
-    // `wait` fails once we have no children left. The tree is listed again in each round, because
-    // an orphan may have started more processes before it was killed.
+    // The first `wait` does not block, and fails once we have no children left. The second blocks
+    // until a killed child has ended. The tree is listed again in each round, because an orphan may
+    // have started more processes before it was killed.
     while process::wait(WaitOptions::NOHANG).is_ok() {
         let tree = process_tree(std::process::id());
         let descendants = &tree[1..];

@@ -48,8 +48,8 @@ pub enum Frame {
     Ready,
     /// The arguments are built, and the clock starts now. This is sent only for an announced call.
     Calling,
-    /// A call has just returned, and it was announced or took 1 ms or more. Its answer follows,
-    /// and the worker drops the rest of the request.
+    /// A call has just returned, and it either took 1 ms or more, or was announced (even if it was
+    /// quick). Its answer follows, and the worker skips the remaining calls of the request.
     Slow,
     /// A function has returned. This is sent after the marker that ends the call's printed output.
     Answer(FunctionAnswer),
@@ -70,8 +70,9 @@ pub enum Frame {
 pub struct FunctionAnswer {
     pub wall_time: Duration,
     pub memory_bytes: Option<u64>,
-    /// The first answer, and then each repeat's answer that differs from the previous one. If the
-    /// function changes an argument in place, each answer is the list `[returned, argument]`.
+    /// The answers. A call may be repeated for timing, so this has the first answer, and then each
+    /// answer that differs from the previous one. If the function changes an argument in place,
+    /// each answer is the list `[returned, argument]`.
     pub values: Vec<Value>,
     /// Whether any value was sent as a graph of nodes, such as a tree or a linked list.
     pub has_graph: bool,

@@ -12,6 +12,9 @@
 //!
 //! # How a driver is started
 //!
+//! A driver gets these file descriptors and environment variables. The [`MARKER`] is a fixed string
+//! of bytes that separates the printed text of one call from that of the next.
+//!
 //! | Descriptor | Use |
 //! |---|---|
 //! | 0 | Is empty |
@@ -39,9 +42,9 @@
 //! 5. flushes what the solution printed, and writes the marker to descriptor 5;
 //! 6. sends *answer*, with each answer that differs from the previous repeat's.
 //!
-//! After it has sent *slow* and that call's answer, the driver drops the rest of the request. So
-//! many quick calls share one round trip, and the worker is idle whenever verdikt reads its memory
-//! use.
+//! After it has sent *slow* and that call's answer, the driver drops the rest of the request, and
+//! verdikt sends the dropped calls again. So many quick calls share one round trip, but after a
+//! slow call the worker is idle, and verdikt can read how much memory that call used.
 //!
 //! ```text
 //! worker:   ready
@@ -81,8 +84,9 @@ pub const MARKER: &[u8; 12] = b"\xFF\xC0verdikt\x00\xC1\xFE";
 pub const LENGTH_BYTES: usize = size_of::<u32>();
 pub const MAX_ANSWER_BYTES: usize = 128 << 20;
 
-/// A notice is one byte that a whole program's runtime writes to descriptor 3. Notices exist so
-/// that verdikt never has to guess a verdict from what the program prints.
+/// A notice is one byte that a whole program's runtime writes to its file descriptor 3, which is a
+/// pipe to the launcher and not [`REQUEST_FD`]'s pipe. Notices exist so that verdikt never has to
+/// guess a verdict from what the program prints.
 ///
 /// | Notice | Sent by | Meaning |
 /// |---|---|---|

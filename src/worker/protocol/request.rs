@@ -38,9 +38,10 @@ pub struct RequestOptions {
     /// The driver must load the solution again before the call, which resets its global state.
     /// Only the drivers for Java and Python can do that.
     pub reload: bool,
-    /// The driver may keep the answers of very quick calls, and the markers that separate their
-    /// printed text, until the request ends, as Rust's driver does. That is faster, but a crash or
-    /// a print may then seem to belong to an earlier call.
+    /// The driver may delay the answers of very quick calls until the request ends, as Rust's
+    /// driver does. It then also delays the markers, which are the bytes that separate the printed
+    /// text of the calls. That is faster, but a crash or a print may then seem to belong to an
+    /// earlier call.
     pub hold_answers: bool,
 }
 
@@ -107,6 +108,7 @@ impl Batch {
 
     /// Puts the header in front of the arguments, and returns the complete request.
     pub fn into_request(mut self, options: RequestOptions) -> Vec<u8> {
+        // The length field does not count itself.
         let length = HEADER_BYTES - LENGTH_BYTES + self.bytes.len();
         let mut header = Vec::with_capacity(HEADER_BYTES);
         header.extend((length as u32).to_le_bytes());

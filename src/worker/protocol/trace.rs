@@ -1,7 +1,8 @@
 //! Reads the trace file, in which a crashing process writes why and where it crashed.
 //!
-//! Every process that runs a solution gets this file as descriptor 6. The file is separate from the
-//! output, so that nothing a solution prints can be mistaken for a stack trace. The file holds:
+//! Every process that runs a solution has this file open as its file descriptor 6. The file is
+//! separate from the output, so that nothing a solution prints can be mistaken for a stack trace.
+//! The file holds:
 //!
 //! 1. the reason for the crash, unless the exit status already explains the crash;
 //! 2. a NUL byte;

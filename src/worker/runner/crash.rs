@@ -26,7 +26,8 @@ use crate::worker::temp::TempFolderError;
 const STACK_OVERFLOW: &str = "stack overflow: it recursed too deep";
 /// Rust's runtime prints this before it aborts, and gives no other sign of a stack overflow.
 const RUST_STACK_OVERFLOW: &str = "fatal runtime error: stack overflow";
-/// A crash counts as a stack overflow if the peak memory is the stack's size plus less than this.
+/// A crash by a signal counts as a stack overflow if the peak memory is at least the stack's size,
+/// and exceeds that size by less than this margin.
 const STACK_OVERFLOW_MARGIN_BYTES: u64 = 16 << 20;
 
 /// Sets the failure in `reply` for a process that crashed or exited without an answer. Returns an

@@ -13,8 +13,9 @@
 //! - A function's worker is replaced after every run failure, but not after a wrong answer.
 //! - With [`Isolation`], a function's worker is replaced after every call. The exception is an
 //!   interpreter that can reload the solution, as long as its temporary folder is empty.
-//! - A whole program gets a new process for every call. Its worker, the launcher, is replaced if
-//!   the program was stopped at a limit or left a file in the temporary folder.
+//! - A whole program (a solution that reads standard input) gets a new process for every call.
+//!   Its worker is the launcher, which starts those processes. The launcher is replaced if the
+//!   program was stopped at a limit or left a file in the temporary folder.
 //!
 //! # When a call is made again
 //!
@@ -27,8 +28,9 @@
 //! | `TLE` | verdikt was paused for over 100 ms, as by Ctrl-Z, and the CPU time is within the limit |
 //! | `RE` | The process was ended by `SIGKILL`, which may have come from outside |
 //!
-//! [`Runner::outcomes`] also *reruns* a failed case with fresh state. A rerun never changes the
-//! verdict. It shows whether the case passes alone, or whether the answer changes between runs.
+//! [`Runner::outcomes`] also *reruns* a failed case with fresh state. Unlike a retry, a rerun never
+//! changes the verdict. It shows whether the case passes alone, or whether the answer changes
+//! between runs.
 //!
 //! With [`RunPolicy::may_hold_answers`], the worker sends the answers of a whole batch together. If
 //! a call fails or prints, the batch is run again without that setting, to find out which call it

@@ -41,9 +41,11 @@ const MAX_PRINTED_BYTES: u64 = 16 << 20;
 pub const READ_BUFFER_BYTES: usize = 64 << 10;
 /// For a request above this size, the pipes are enlarged to make the transfer cheaper.
 const LARGE_REQUEST_BYTES: usize = 4 * READ_BUFFER_BYTES;
-/// These three constants are for [`WorkerProcess::let_frames_accumulate`].
+/// Once more than this many frames of one request have been awaited, verdikt sleeps for [`PAUSE`]
+/// between reads. See [`WorkerProcess::let_frames_accumulate`].
 const FRAMES_BEFORE_PAUSING: usize = 16;
 const PAUSE: Duration = Duration::from_micros(100);
+/// verdikt sleeps only if its last read brought fewer bytes than this.
 const SMALL_READ_BYTES: usize = READ_BUFFER_BYTES / 4;
 
 /// The ends of two pipes that an interactive program gets as its standard input and output.
@@ -116,7 +118,9 @@ impl WorkerProcess {
         }
 
         let trace_file = os::anonymous_file()?;
-        // The protocol fixes this order: these become the worker's descriptors 0 to 6.
+        // The protocol fixes this order: these become the worker's file descriptors 0 to 6. The
+        // output pipe is both number 2 (stderr) and number 5, on which the worker marks the end of
+        // each call's printed text.
         let descriptors = [
             stdin,
             stdout,
@@ -275,6 +279,7 @@ impl WorkerProcess {
 
         let unparsed = &self.received[self.parsed_bytes..];
         let Some(payload) = frame::first_payload(unparsed) else {
+            // The frame is still incomplete, but may already be too large to wait for.
             if unparsed.len() > MAX_ANSWER_BYTES + READ_BUFFER_BYTES {
                 return Ok(Some(Frame::TooLarge));
             }
@@ -309,8 +314,8 @@ impl WorkerProcess {
         self.output.take_oldest_call()
     }
 
-    /// Returns what the process wrote about its crash. The report only adds detail, so a file that
-    /// cannot be read counts as empty.
+    /// Returns what the process wrote about its crash in the trace file. The report only adds
+    /// detail, so a file that cannot be read counts as empty.
     pub fn crash_report(&self) -> CrashReport {
         CrashReport::read(&self.trace_file).unwrap_or_default()
     }

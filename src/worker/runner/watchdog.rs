@@ -25,8 +25,8 @@ use crate::worker::os::{self, Usage};
 pub const CHECK_INTERVAL: Duration = Duration::from_millis(10);
 /// The time limit for work outside the call: starting up, building arguments and sending answers.
 pub const OVERHEAD_TIME_LIMIT: Duration = Duration::from_secs(20);
-/// A call is stopped only this long after its limit. Our clock starts a little before the worker's
-/// clock, and the worker's measurement is the one that counts.
+/// A call may run this much longer than its limit before it is stopped. Our clock starts a little
+/// before the worker's clock, and the worker's measurement is the one that counts.
 pub const GRACE_PERIOD: Duration = Duration::from_millis(50);
 /// The grace period for a call whose CPU time is still within the limit. Such a call may be
 /// waiting for a core, and the kernel reports a wait only once the wait is over.

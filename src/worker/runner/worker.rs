@@ -164,6 +164,7 @@ impl Worker {
             options.announce_start = self.program.runtime.is_interpreter;
         } else {
             // The worker is a driver.
+            // An announced call must be alone in its batch. A large input is alone already.
             let loads_solution = is_new_process || options.reload;
             let inputs = if loads_solution { &inputs[..1] } else { inputs };
             for input in inputs {
@@ -252,8 +253,8 @@ impl Worker {
                     .map(|value| function.extract_answer(value))
                     .collect();
             }
-            // A helper program, such as a generator of inputs, may return nodes as a plain list,
-            // but a solution must return real nodes.
+            // A helper program, such as a generator of inputs, may return a tree or a linked list
+            // as a plain list of values, but a solution must return real nodes.
             if let Some(node_type) = function.answer_type().innermost().node()
                 && !answer.has_graph
                 && !self.program.is_helper

@@ -13,6 +13,8 @@ use crate::model::{Graph, NODE_TYPES, NodeType, Value};
 const MAX_DEPTH: usize = 256;
 
 /// Reads values from the start of a slice of bytes.
+///
+/// A *graph* is the encoding of a tree, a linked list or any other structure of nodes.
 pub struct WireReader<'a> {
     unread: &'a [u8],
     has_read_graph: bool,
@@ -98,6 +100,8 @@ impl<'a> WireReader<'a> {
         let values = self.read_node_values(node_type, depth)?;
         let node_count = values.len();
         let mut graph = Graph::unlinked(node_type, values);
+        // For each link field, such as `left`, one list follows. It has an item for each node: the
+        // number of the node that the field points to, or a list of such numbers.
         for link_index in 0..node_type.links.len() {
             let fields = self.read_nested_value(depth)?;
             for (node, field) in fields.items().iter().enumerate().take(node_count) {

@@ -71,6 +71,7 @@ fn node_number(graph: &Value, node_value: &Value) -> i64 {
 fn write_typed_value(bytes: &mut Vec<u8>, ty: &Type, value: &Value, graph_flags: u8) {
     match ty {
         Type::Node(node_type) => {
+            // A list that does not describe a valid graph is sent as an empty graph.
             let graph = Graph::from_slots(node_type, value.items())
                 .unwrap_or_else(|_| Graph::unlinked(node_type, Vec::new()));
             write_graph(bytes, &graph, graph_flags);
@@ -94,6 +95,7 @@ fn write_graph(bytes: &mut Vec<u8>, graph: &Graph, flags: u8) {
     }
 
     let node_count = graph.values.len();
+    // Each link field, such as `left`, becomes one list that says where each node points to.
     for (link_index, link) in graph.ty.links.iter().enumerate() {
         write_header(bytes, tag::LIST, node_count);
         for node in 0..node_count {

@@ -85,14 +85,16 @@ pub fn run(
     }
     let solution_failed_first = relay.solution.has_failed() && !relay.interactor.has_ended();
 
-    // Kattis lets the interactor finish even after the solution has failed, and it is an error if
-    // the interactor then crashes or gives no decision.
+    // The Kattis judge lets the interactor finish even after the solution has failed, and it is an
+    // error if the interactor then crashes or gives no decision. We do the same for an interactor
+    // in the Kattis style.
     let must_always_finish = settings.style == CheckerStyle::Kattis && !relay.is_deadlocked;
     if !solution_failed_first || must_always_finish {
         relay.interactor.close_input();
         relay.run_until(|relay| relay.interactor.has_ended())?;
         match interactor_decision(&relay, &files, input_text) {
             Decision::Rejected(failure) if !solution_failed_first => relay.solution.stop(failure),
+            // If the solution failed first, that failure stands, even after a rejection.
             Decision::Rejected(_) | Decision::Accepted => relay.solution.close_input(),
             Decision::Broken(description) => {
                 return Err(broken_interactor(&relay, settings, input, &description));

@@ -27,8 +27,9 @@ use crate::worker::runner::watchdog::{self, GRACE_PERIOD, Interruption, OVERHEAD
 
 /// The number of pipes to a participant: its stdout, its stdin, and three pipes to its launcher.
 pub const PIPE_COUNT: usize = 5;
-/// A check looks at the threads one by one. If one thread wakes another at that moment, both may
-/// seem to be waiting. So a program surely waits only if this many checks in a row find it waiting.
+/// [`Participant::check`] looks at the program's threads one by one. If one thread wakes another at
+/// that moment, both may seem to be waiting. So it is certain that a program is waiting only if
+/// this many checks in a row find it waiting.
 const CHECKS_TO_CONFIRM_WAITING: usize = 2;
 
 /// A solution or an interactor, from its start to its end.

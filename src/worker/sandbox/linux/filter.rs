@@ -89,8 +89,9 @@ fn build_program(
     choose_action: fn(Operation, Listening) -> u32,
     listening: Listening,
 ) -> Vec<sock_filter> {
-    // A 32-bit program has different numbers for its system calls. The filter allows all calls of
-    // such a program, so only Landlock restricts it.
+    // The filter first checks the caller's architecture, because a 32-bit program has different
+    // numbers for its system calls. The filter allows all calls of such a program, so only Landlock
+    // restricts it.
     let mut program = vec![
         load(offset_of!(seccomp_data, arch)),
         jump(libc::BPF_JEQ, ARCHITECTURE.unwrap_or_default(), 1, 0),

@@ -3,8 +3,8 @@
 //!
 //! - A Landlock [`ruleset`] denies writes outside the writable folders, TCP connections, and
 //!   signals to other processes.
-//! - A seccomp [`filter`] intercepts the few system calls that Landlock does not cover: other kinds
-//!   of socket, and changes to a file's permissions or times.
+//! - A seccomp [`filter`] intercepts system calls. It closes the gaps that Landlock leaves: other
+//!   kinds of socket, and changes to a file's permissions or times.
 //! - The [`monitor`] is a thread outside the sandbox. The filter sends it every call that might be
 //!   denied. The monitor decides on the calls that Landlock does not cover, and explains every
 //!   denial in the program's output.

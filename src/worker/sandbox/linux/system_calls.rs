@@ -1,8 +1,9 @@
 //! The table of the system calls that the sandbox checks, and what their arguments mean.
 //!
-//! The seccomp filter uses the table to choose which calls to intercept. The monitor uses it to
-//! find the files that a call refers to. A number in the table is the index of an argument,
-//! counted from 0. For example, `unlinkat(folder, path, flags)` has `path_at(0, 1)`.
+//! The seccomp filter uses the table to choose which calls to intercept. The monitor, our thread
+//! that answers those calls, uses it to find the files that a call refers to. A number in the table
+//! is the index of an argument, counted from 0. For example, `unlinkat(folder, path, flags)` has
+//! `path_at(0, 1)`.
 
 use libc::{c_int, c_long};
 
