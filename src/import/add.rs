@@ -65,6 +65,7 @@ pub fn add(
         Some(text) => store_rules(&opened.suite, text, path, &found.examples, progress)?,
         None => StoredRules::default(),
     };
+    // The text gave neither an example nor a rule.
     if found.is_empty() && rules.reading.is_empty() {
         return Err(no_example_error(path, &opened.suite.problem.interface));
     }

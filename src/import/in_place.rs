@@ -18,6 +18,7 @@ pub const OUTPUT_KEY: &str = "output";
 ///
 /// `path` is what messages call the text with the example. The caller must hold the workspace's lock.
 pub fn make_in_place(suite: &Suite, example: InPlaceExample, path: &Path) -> Result<()> {
+    // `suite.cases` holds the cases that have an answer, and each of those answers is a number.
     if let Some(case) = suite.cases.first() {
         let first_step = format!(
             "remove `expected` from the {} with only a number, starting at {} (`verdikt bless` \

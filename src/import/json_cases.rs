@@ -48,7 +48,8 @@ fn find_in_object(
         return document.locate(companion::read_tests(document, &fields));
     }
     if let Some((key, text)) = statement_in_question(root) {
-        // Line numbers count from the start of that string, so messages show its key after the path.
+        // The statement is one JSON string, and line numbers in messages count from its start. So
+        // messages show its key after the path, as in "question.json (`content`)".
         let name = format!("{} (`{key}`)", document.path.display());
         return statement::find_examples(&text, Path::new(&name), interface);
     }
@@ -58,6 +59,7 @@ fn find_in_object(
 /// Returns the key and the text of the statement in a LeetCode question object.
 fn statement_in_question(root: JsonNode) -> Option<(&'static str, String)> {
     let question = find_question(root)?;
+    // The `""` below would describe the value in an error message, but the error is dropped.
     for key in ["content", "translatedContent", "exampleTestcases"] {
         if let Some(value) = question.get(key)
             && let Ok(text) = value.string("")

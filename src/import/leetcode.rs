@@ -12,6 +12,7 @@ const QUESTION_KEYS: [&str; 3] = ["metaData", "content", "translatedContent"];
 ///
 /// The question is either the outermost object or, in a reply from LeetCode's API, `data.question`.
 pub fn find_question(root: JsonNode<'_>) -> Option<Fields<'_>> {
+    // The `""` would describe the value in an error message, but errors are dropped here.
     let mut fields = root.fields("").ok()?;
     for wrapper_key in ["data", "question"] {
         if let Some(inner) = fields.get(wrapper_key)

@@ -40,6 +40,7 @@ impl NamedText {
 /// Reads all of standard input. On a terminal, it first asks the user to paste `description`.
 pub fn read_stdin(description: &str) -> Result<Vec<u8>> {
     if !io::stdin().is_terminal() {
+        // The 0 says that the size is not known in advance.
         return text::read_to_end(io::stdin(), 0, STDIN.as_ref());
     }
     let prompt = format!("Paste {description}, then press Ctrl-D.\n");

@@ -1,11 +1,11 @@
-//! Reads a statement's rules and settings, and adds them to `problem.json` as keys.
+//! Reads a statement's rules, and adds them to `problem.json` as keys.
 //!
 //! Keys are only ever added. If the file already has a key with another value, the file's value
 //! stays, and the key is reported as differing.
 //!
-//! A `Reading` is everything that was understood from a statement: its constraints, its settings
-//! (such as the time limit), and how answers are compared. Its `unread` list holds the sentences
-//! that restrict the input but could not be turned into constraints.
+//! The rules are the constraints, the settings (such as the time limit), and how answers are compared.
+//! A `Reading` holds the rules that were understood from a statement. Its `unread` list holds the
+//! sentences that restrict the input but could not be turned into constraints.
 
 use std::path::{Path, PathBuf};
 
@@ -163,8 +163,8 @@ fn stated_keys(reading: &Reading, problem: &Problem, editor: &ProblemFileEditor)
         add("copy", json_true(), is_unchanged);
     }
 
-    // `constraints` is written even if it is empty. It shows that the statement has been read, so
-    // that `unread` is not added again after the user deletes it.
+    // If there are `unread` sentences, `constraints` is written even if it is empty. That key shows
+    // that the statement has been read, so that `unread` is not added again after the user deletes it.
     let stored = &problem.interface.constraints;
     if !reading.constraints.is_empty() || !reading.unread.is_empty() {
         let is_unchanged = stored.lines == reading.constraints;

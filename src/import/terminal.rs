@@ -137,7 +137,8 @@ fn show(text: &str) {
     }
 }
 
-/// Writes through the descriptor of standard input, because standard error may be redirected.
+/// Writes to the terminal through standard input, which is usually open for writing too. Standard error
+/// is not used, because it may be redirected.
 fn write_to_terminal(text: &str) -> io::Result<()> {
     let descriptor = io::stdin().as_fd().try_clone_to_owned()?;
     File::from(descriptor).write_all(text.as_bytes())

@@ -1,6 +1,7 @@
 //! Reads the tests of a stdin/stdout problem from a folder of `NAME.in` and `NAME.out` files.
 //!
-//! This is the layout in which the program online-judge-tools saves tests. An answer may also be named `NAME.ans`.
+//! This is the layout in which the program online-judge-tools saves tests. An answer may also be named
+//! `NAME.ans`.
 
 use std::path::{Path, PathBuf};
 

@@ -259,6 +259,7 @@ impl CaseFile {
     /// Finds the text of each case. A list of cases is accepted in a `.jsonl` file too, since its meaning is clear.
     fn split_into_cases<'a>(&self, document: &'a Document) -> Result<Vec<CaseText<'a>>> {
         let is_json_lines = matches!(self.format, CaseFormat::JsonLines);
+        // A `.jsonl` file with several cases is not valid JSON as a whole, so `root` fails for it.
         let texts = match document.root() {
             Ok(root) if root.is_list() => root.children().map(CaseText::Item).collect(),
             Ok(root) if is_json_lines => vec![CaseText::Item(root)],

@@ -19,7 +19,8 @@ use crate::words::{Progress, shorten, suggest};
 
 /// Once cases take this much memory, further cases are checked and then left on disk.
 const MAX_BYTES_IN_MEMORY: usize = 16 << 20;
-/// Loading one case reads its whole file, so a file with more cases than this always stays in memory.
+/// Loading one case reads its whole file again. So if a file has more cases than this, they always stay
+/// in memory.
 const MAX_CASES_IN_RELOADED_FILE: usize = 8;
 /// A message quotes at most this many characters of what the user typed.
 const MAX_QUOTED_CHARS: usize = 60;
@@ -123,6 +124,7 @@ impl<'a> CaseReader<'a> {
         let mut errors = Vec::new();
         let mut cases =
             self.read_matching(interface, files, IdCondition::Equals(argument), &mut errors);
+        // No case has exactly this id, so the argument is tried as a file or a folder of cases.
         if cases.is_empty() {
             let id = match self.workspace.target_of(argument.as_ref()) {
                 Some(PathTarget::Cases { problem: name, id }) if name == problem.name => id,

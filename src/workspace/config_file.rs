@@ -271,6 +271,7 @@ impl ConfigReader<'_> {
     /// Reads an extension for a user's language, and checks that nothing else has that extension.
     fn read_new_extension(&self, entry: TomlEntry) -> Result<String> {
         let extension = entry.string()?.trim_start_matches('.').to_ascii_lowercase();
+        // The checks below work on paths, so they are given a made-up file name with this extension.
         let example_file = PathBuf::from(format!("s.{extension}"));
         let reason = if extension.is_empty() || example_file.extension() != Some(extension.as_ref())
         {

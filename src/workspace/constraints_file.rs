@@ -1,5 +1,6 @@
-//! Reads the constraints in `problem.json`: the lines under `constraints`, and JSON Schema keywords such as
-//! `minimum` on the parameters. Each keyword is translated to a line as it is read. For example, `"minimum": 1`
+//! Reads the constraints in `problem.json`. They are written in two ways: as lines, which are the
+//! strings in the list `constraints`, such as `1 <= n`, and as JSON Schema keywords on the parameters,
+//! such as `minimum`. Each keyword is translated to a line as it is read. For example, `"minimum": 1`
 //! on the parameter `n` means the same as the line `1 <= n`.
 //!
 //! The key `unread` lists the sentences of the statement that restrict the input, but that no line expresses.
@@ -128,6 +129,7 @@ impl Schema<'_> {
 
     /// Returns `None` for `"uniqueItems": false`, which restricts nothing.
     fn read_keyword(&self, key: &str, node: JsonNode) -> JsonResult<Option<Keyword>> {
+        // The `minimum` or `maximum` of a `NestedInteger` is a plain integer.
         let bound_type = if *self.ty == Type::NestedInteger {
             &Type::Integer
         } else {

@@ -50,6 +50,7 @@ pub fn read_directives(source: &Source) -> Result<Directives> {
 impl Directives {
     /// Adds one directive, which is the text after `verdikt:`. The error is a message for the user.
     fn add(&mut self, directive: &str) -> Result<(), String> {
+        // `time` is matched as a prefix and not as a word, so no space is needed after it.
         if let Some((start, complexity)) = directive.trim_start().split_at_checked("time".len())
             && start.eq_ignore_ascii_case("time")
         {
@@ -126,6 +127,8 @@ fn find_directive<'a>(line: &'a str, comment_start: &str) -> Option<&'a str> {
     // The spelling or the position is unusual, so the rest of the line must be a valid directive.
     let directive = after.trim_start_matches([' ', '\t', ':', '：']);
     let (first_word, rest) = split_first_word(directive);
+    // A `time` directive counts anywhere in a line. `expect` changes the solution's result, so it
+    // counts only at the start of a comment line.
     let is_valid = match &*first_word.to_lowercase() {
         "time" => directive.starts_with(first_word) && ComplexityClaim::parse(rest).is_some(),
         "expect" => starts_comment_line && parse_expectation(rest).is_some(),

@@ -4,8 +4,9 @@
 //! and they report a problem that lacks cases, solutions or answers. The `open` methods are for commands that work
 //! on a problem that may still be incomplete.
 //!
-//! A suite is one problem with its cases, solutions and helper programs.
-//! A trial is one solution run on one case. A stub is a solution file that has no code yet.
+//! A suite is one problem with its cases, solutions and helper programs. A trial is one solution run on
+//! one case. A filter is a command-line argument that selects trials by name. A stub is a solution file
+//! that has no code yet.
 
 use std::path::Path;
 

@@ -44,6 +44,8 @@ pub fn read_format(fields: &Fields) -> JsonResult<Interface> {
     if let Some(node) = fields.get("types") {
         read_types(node, &mut format)?;
     }
+    // The format implies some constraints by itself. Those under the key `constraints` are added to
+    // them.
     let implied_constraints = lines.locate(format.constraints())?;
     Ok(Interface {
         constraints: Arc::new(read_lines(fields, implied_constraints)?),

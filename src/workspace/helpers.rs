@@ -138,6 +138,8 @@ impl Workspace {
             let Some(language) = self.config.language_of(path) else {
                 continue;
             };
+            // An adapter needs a language with a driver, which is the code that calls a solution's
+            // function.
             if !has_role(path, "adapter") || !language.has_driver() {
                 continue;
             }

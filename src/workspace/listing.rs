@@ -1,4 +1,4 @@
-//! Lists a problem's files, and sorts them into cases, solutions and helper programs.
+//! Lists a problem's files, and divides them into cases, solutions and helper programs.
 //!
 //! A file's name decides what it is. The one exception is a file in `solutions/` whose name starts with `_`, which
 //! may be a module that solutions share. For such a file, the files beside it are searched for an import.
@@ -78,7 +78,8 @@ impl Workspace {
                     continue;
                 }
                 let language = self.config.language_of(&path);
-                // Only languages in which verdikt can call a function count, such as Python but not Go.
+                // A file counts as a misplaced solution only in a language in which verdikt can call a
+                // function, such as Python but not Go.
                 let is_solution =
                     parent == SOLUTIONS && language.is_some_and(|language| language.has_driver());
                 let is_case = has_extension(&path, &["json", "jsonl", "in"]);
@@ -182,6 +183,7 @@ impl Workspace {
         if !stem.starts_with('_') || !has_extension(path, &["rs"]) {
             return false;
         }
+        // A module is used either by its path, as in `#[path = "_util.rs"]`, or by `mod _util;`.
         let quoted_file_name = format!("{stem}.rs\"");
         let declaration = format!("mod {stem};");
         for sibling in siblings {

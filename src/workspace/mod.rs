@@ -2,8 +2,8 @@
 //!
 //! # The folders
 //!
-//! A workspace is any folder that contains `cases/`. The outer folder is the workspace's root, and the paths in this
-//! module are relative to it unless a comment says otherwise.
+//! A workspace is any folder that contains `cases/`. The workspace's own folder is called the root, and
+//! the paths in this module are relative to the root unless a comment says otherwise.
 //!
 //! ```text
 //! cases/two-sum/problem.json     the signature, the limits and the constraints

@@ -74,6 +74,8 @@ impl Workspace {
                 return Some(PathTarget::Cases { problem, id });
             }
         }
+        // The path is neither a solution nor cases. It is a checker, for example, so it stands for the
+        // whole problem.
         Some(PathTarget::Problem(problem))
     }
 

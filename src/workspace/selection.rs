@@ -31,7 +31,8 @@ pub struct Selection {
     pub skips: Vec<String>,
     /// If this is set, a filter or a skip must be a trial's whole name, and not just a part of it.
     pub exact: bool,
-    /// If there are any, a trial's name must also start with one. Each is `problem::` or `problem::solution::`.
+    /// If there are any, a trial's name must also start with one. Each is `problem::` or
+    /// `problem::solution::`. Watch mode uses them to run only the trials that a changed file affects.
     pub required_prefixes: Vec<String>,
     /// The filters and skips that are paths or `@problem`, with what each refers to.
     pub path_targets: HashMap<String, PathTarget>,
@@ -120,8 +121,9 @@ pub(super) enum IdCondition<'a> {
 }
 
 impl<'a> IdCondition<'a> {
-    /// Returns the condition for a filter that is a path, or `None` if the path does not belong to the problem
-    /// and the solution in `prefix`.
+    /// Returns the condition for a filter that is a path, or `None` if the path does not belong to the
+    /// problem and the solution that `prefix` starts with. `prefix` may also be the whole name of a
+    /// trial.
     fn for_target(target: &'a PathTarget, prefix: &str) -> Option<Self> {
         let (target_prefix, condition) = match target {
             PathTarget::Everything => (String::new(), Self::Any),
@@ -182,8 +184,9 @@ impl<'a> IdCondition<'a> {
                 .strip_prefix(file_id)
                 .is_some_and(|rest| rest.starts_with('/')),
             Self::Contains(part) => {
-                // What follows the last slash must be in the case's name, which is in the file's text, or in the
-                // case's position, which is not in the text.
+                // If `part` is in a case's id, then its text after the last slash is in the case's name
+                // or position. A name can be searched for in the file's text, but a position is not
+                // written there.
                 let part_of_name = part.rsplit('/').next().unwrap_or_default();
                 let may_be_position = part_of_name.bytes().all(|byte| byte.is_ascii_digit());
                 if may_be_position {

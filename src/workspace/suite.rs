@@ -48,7 +48,8 @@ impl Suite {
     /// Returns true if nothing says which inputs are valid: no constraint, no validator and no generator.
     pub fn allows_any_input(&self) -> bool {
         let constraints = &self.problem.interface.constraints;
-        // A JSON Schema keyword on a parameter, such as `minimum`, is a constraint that is not in `lines`.
+        // `lines` holds only the list `constraints` of `problem.json`. A JSON Schema keyword on a
+        // parameter, such as `minimum`, is a constraint too.
         let has_keywords = constraints.rules.iter().any(|rule| rule.source.is_keyword);
         constraints.lines.is_empty() && !has_keywords && !self.has_validator_or_generator()
     }

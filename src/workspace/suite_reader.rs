@@ -85,6 +85,7 @@ impl<'a> SuiteReader<'a> {
         }
         let listing = workspace.list_cases(name, &mut diagnostics.errors);
         let candidate_files = self.files_that_may_match(&listing.case_files, &conditions);
+        // This is true if the filters put no condition on the id, so that every case may be selected.
         let any_id_matches = conditions.contains(&IdCondition::Any);
         let may_have_selected_case = any_id_matches || !candidate_files.is_empty();
         if !may_have_selected_case
@@ -237,6 +238,8 @@ impl<'a> SuiteReader<'a> {
             else {
                 continue;
             };
+            // A solution that is meant to fail has one trial, whose whole name is known by now. The
+            // solution is left out if that trial is not selected.
             if let Some(expected) = &solution.expects
                 && !self
                     .selection

@@ -113,6 +113,7 @@ fn collect_signatures(
                 continue;
             }
         };
+        // Two candidates have the same signature if they give the same `problem.json`.
         let json = draft.problem_json();
         if let Some(&index) = index_by_json.get(&json) {
             signatures[index].frequency += 1;
@@ -141,7 +142,8 @@ fn make_trial_draft(
         .map_err(|reason| candidate.error(reason))?;
     let interface = draft.problem()?.interface;
 
-    // Code that reads no input is taken as a whole program only if the user named its file.
+    // Code that reads no input is taken as a whole program only if the user named its file on the
+    // command line.
     if interface.is_whole_program()
         && !candidate.is_named_file()
         && !entry_point::reads_stdin(&candidate.source.text)

@@ -108,6 +108,8 @@ fn scan_folder(
     warnings: &mut Vec<Error>,
 ) -> FolderScan {
     let mut scan = FolderScan::default();
+    // With an empty base folder, each path that is found starts with `root`. A folder is listed before
+    // its contents, so a package is known before its files are reached.
     for entry in files::walk(Path::new(""), root, usize::MAX, warnings) {
         let path = entry.path;
         let is_in_package = scan.packages.iter().any(|folder| path.starts_with(folder));

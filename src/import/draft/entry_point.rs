@@ -53,7 +53,7 @@ const STDIN_MARKERS: &[&str] = &[
 /// The part of a source file that verdikt calls.
 pub enum EntryPoint<'a> {
     Function(&'a Declaration),
-    /// A class whose methods are called one after another, as in a design problem.
+    /// A class whose methods are called one after another, as in LeetCode's "LRU Cache".
     Class {
         name: &'a str,
         /// The constructors and the methods.
@@ -124,8 +124,9 @@ impl EntryPoint<'_> {
         })
     }
 
-    /// Returns whether this is a class whose methods are all called elsewhere in the file. That is
-    /// the sign of a helper class, such as the type of a field in another class.
+    /// Returns whether this is a class whose methods are all called elsewhere in the file. That is the
+    /// sign of a helper class, such as the type of a field in another class. Calls from `main` do not
+    /// count, because `main` may be there to try out the real entry point.
     fn is_helper_class(&self, declarations: &[Declaration]) -> bool {
         let Self::Class { name, members } = self else {
             return false;
@@ -322,10 +323,11 @@ fn prefer(candidates: &mut Vec<EntryPoint>, is_preferred: &dyn Fn(&EntryPoint) -
     }
 }
 
-/// Returns whether the functions that `function` calls should be considered helpers.
+/// Returns whether a call from `function` is a sign that the called function is a helper.
 ///
-/// This is false for a private helper. Calls are found by name alone, and such a helper might have
-/// a variable named like the entry point. It is also false for `main`, which calls the entry point.
+/// It is not if `function` is itself a private helper. Calls are found by name alone, so a variable
+/// there that is named like the entry point would look like a call. Nor is it if `function` is `main`,
+/// which calls the entry point.
 fn counts_as_caller(function: &Declaration, helper_names: &HashSet<&str>) -> bool {
     if function.name == MAIN {
         return false;
@@ -367,6 +369,7 @@ fn is_member_of(declaration: &Declaration, class: &str) -> bool {
     declaration.owner.as_deref() == Some(class)
 }
 
+/// Returns whether the function has a parameter or returns a value.
 fn has_input_or_output(function: &Declaration) -> bool {
     !function.params.is_empty() || function.returns != Ok(Type::Void)
 }

@@ -57,6 +57,8 @@ pub fn fill(
     let user_named_a_file = files.candidates.iter().any(Candidate::is_named_file);
     let needs_solution = user_named_a_file || draft.examples.is_none();
     if needs_solution && classified.fitting.is_empty() {
+        // The message below is for an existing problem. In a new problem, the candidate that gave the
+        // signature always fits.
         let Some(error) = classified
             .skipped
             .into_iter()

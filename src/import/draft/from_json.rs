@@ -20,6 +20,8 @@ use crate::workspace::parse_problem;
 pub fn fill(draft: &mut Draft, path: &Path, text: String) -> Result<()> {
     let document = Document::new(path, text);
     let root = document.locate(document.root())?;
+    // The `""` given to `fields` and `string` would describe the value in an error, but those errors
+    // are dropped.
     if let Ok(fields) = root.fields("")
         && companion::is_companion(&fields)
     {

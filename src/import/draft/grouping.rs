@@ -11,9 +11,10 @@
 //! | `abc100/a.cpp` | the file | `abc100-a` |
 //! | `abc101/a/main.cpp` | `abc101/a/` | `abc101-a` |
 //!
-//! Functions with the same problem name are grouped even across folders. That is safe, because a
-//! wrongly grouped function is reported later, when its signature does not fit. Whole programs have
-//! no signature, so their names are made longer with the names of their folders until they differ.
+//! Files that solve a function are grouped by problem name even across folders. That is safe, because a
+//! wrongly grouped file is reported later, when its signature does not fit. Whole programs have no
+//! signature to check, so two programs called `sum.cpp` in different folders are kept apart: the names
+//! of their folders are put in front of their problem names until those differ.
 //!
 //! A name is generic if it could belong to any problem, like `solution` or `python`. A label is a
 //! contest's short name for a problem, like `a` or `c1`.
@@ -75,6 +76,7 @@ struct FileWithNameSource {
 pub fn group_by_problem(root: &Path, paths: Vec<PathBuf>, config: &Config) -> Vec<FileGroup> {
     let mut files_by_folder: HashMap<PathBuf, Vec<ScannedFile>> = HashMap::new();
     for path in paths {
+        // An empty file name leaves the path of the folder.
         let siblings = files_by_folder.entry(path.with_file_name("")).or_default();
         siblings.push(ScannedFile::read(path, config));
     }
@@ -85,6 +87,7 @@ pub fn group_by_problem(root: &Path, paths: Vec<PathBuf>, config: &Config) -> Ve
     // A group is named after its first file, and that should be code if the group has any.
     files.sort_by_cached_key(|file| (is_document(&file.path), file.path.with_extension("")));
 
+    // These are all the folders that have a name source somewhere inside them.
     let outer_folders: HashSet<&Path> = files
         .iter()
         .flat_map(|file| file.name_source.ancestors().skip(1))
@@ -122,7 +125,7 @@ fn choose_name_sources(root: &Path, files: &[ScannedFile]) -> Vec<FileWithNameSo
         .filter_map(ScannedFile::function_name)
         .collect();
 
-    // In a folder with `solution1.py` to `solution99.py`, most files solve different functions.
+    // A folder may hold `solution1.py` to `solution99.py`, where most files solve different functions.
     // Each file is then a problem of its own, although its name is generic.
     let solution_count = files
         .iter()
@@ -190,6 +193,7 @@ fn problem_names(root: &Path, files: &[FileWithNameSource]) -> Vec<String> {
             must_be_unique.insert(parts);
         }
     }
+    // For each ending, count how many of those full names have it.
     let mut ending_counts: HashMap<&[String], usize> = HashMap::new();
     for parts in &must_be_unique {
         for start in 0..parts.len() {
@@ -233,6 +237,8 @@ fn full_name(root: &Path, file: &FileWithNameSource) -> Vec<String> {
         }
     }
     parts.push(slug(root));
+    // The parts are still in reverse order, so `parts[0]` is the name source's name. Two attempts at
+    // one problem, like `abc100-c` and `abc100-c-slow`, must get the same name.
     if file.is_program {
         parts[0] = without_attempt_suffix(&parts[0]).to_owned();
     }

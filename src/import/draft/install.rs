@@ -45,6 +45,7 @@ impl Draft {
         for top_folder in [SOLUTIONS, CASES] {
             let staging_folder = workspace.path(top_folder).join(NEW_PROBLEM_FOLDER);
             let folder = Path::new(top_folder).join(&self.name);
+            // The staging folder does not exist yet if no file was written to it.
             fs::create_dir_all(&staging_folder).map_err(Error::io(&folder, "write this folder"))?;
             move_into_place(&staging_folder, &workspace.path(&folder))
                 .map_err(Error::io(&folder, "write this folder"))?;

@@ -43,8 +43,9 @@ fn is_generic_word(word: &str) -> bool {
 
 /// Returns whether `program` is one attempt at the contest problem that `folder` is named after.
 ///
-/// This is true for `b/a.cpp` and `b/main_dfs.cpp`, which both solve problem B. It is false for
-/// `A/Watermelon.cpp`, because such a folder holds problem A of many contests.
+/// This is true for `b/a.cpp` and `b/main_dfs.cpp`: the folder says that they solve problem B, and
+/// their own names are only working names. It is false for `A/Watermelon.cpp`, because such a folder
+/// holds problem A of many contests.
 pub fn is_attempt_in(folder: &Path, program: &Path) -> bool {
     let folder_name = slug(folder);
     if !is_problem_letter(&folder_name) {
@@ -73,6 +74,7 @@ fn is_problem_letter(name: &str) -> bool {
 /// Removes the suffix that tells attempts at one contest problem apart. For example, `abc100-c-2`
 /// and `abc100-c-slow` both become `abc100-c`.
 pub fn without_attempt_suffix(name: &str) -> &str {
+    // The problem's part ends with its letter. The suffix is a number below 10, or a word.
     regex!(ATTEMPT = r"^(?<problem>.*\b[a-h])-(?:0*\d|(?<word>[a-z]{2,}))$");
     let Some(parts) = ATTEMPT.captures(name) else {
         return name;

@@ -167,7 +167,9 @@ impl ProblemFiles {
             .statements
             .sort_by_cached_key(|statement| !is_english(&statement.text));
 
-        // If the solutions have files of their own, the code in an article only repeats them.
+        // If the solutions have files of their own, the code in an article only repeats them. Only
+        // files in a language with a driver count, because the others cannot give a function's
+        // signature.
         let has_solution_files = files
             .candidates
             .iter()
@@ -244,6 +246,7 @@ impl ProblemFiles {
             return Err(Error::at(&article.path, message));
         }
         for block in find_listings(&article.text) {
+            // A language is looked up by a file's extension, so the block is given a made-up file name.
             let file_name = Path::new("code").with_extension(&block.language);
             if let Some(language) = config.language_of(&file_name) {
                 let source = Source {
@@ -377,8 +380,8 @@ fn is_judging_program(source: &Source) -> bool {
     if !is_helper_name(&source.path) {
         return false;
     }
-    // A file like `validator.py` is still a solution if the function to judge is neither `main` nor
-    // `check`, as with `isValid`.
+    // The file is named after a role, like `validator.py`. It is still a solution if the function to
+    // judge is neither `main` nor `check`, as with `isValid`.
     let entry_name = entry_point::find_name(source);
     matches!(entry_name.as_deref(), None | Some("main" | "check"))
 }

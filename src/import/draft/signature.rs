@@ -62,6 +62,7 @@ pub fn fill(draft: &mut Draft, source: &Source, options: &SignatureOptions) -> R
     };
     let shape = match &options.shape {
         Some(name) => ProblemShape::find_by_name(name),
+        // With `--in-place`, the user has said how to judge the function, so no shape is guessed.
         None if options.in_place.is_some() => None,
         None => {
             let solution = ParsedSolution {

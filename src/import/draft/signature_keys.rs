@@ -103,6 +103,7 @@ fn find_param(function: &Declaration, name: &str) -> Result<usize, String> {
 /// Returns `None` if no parameter looks like that.
 fn guess_output_param(function: &Declaration) -> Option<usize> {
     let params = &function.params;
+    // A function that changes a list and returns an integer probably returns the new length.
     if returns_integer(function) {
         return params
             .iter()
@@ -111,6 +112,8 @@ fn guess_output_param(function: &Declaration) -> Option<usize> {
     if function.returns != Ok(Type::Void) {
         return None;
     }
+    // The function returns nothing, so its answer must be in an argument. If none is declared as
+    // mutable, as in Python or Java, the first one that has elements is taken.
     if let Some(index) = params.iter().position(is_mutable) {
         return Some(index);
     }

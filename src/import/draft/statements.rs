@@ -76,6 +76,7 @@ pub fn find_best<'a>(
         .statements
         .iter()
         .filter_map(|statement| count_examples(statement, interface))
+        // In a tie, `max_by_key` would return the last statement.
         .min_by_key(|counted| Reverse(counted.example_count))
 }
 

@@ -56,6 +56,7 @@ pub fn check(source: &Source) -> Result<(), String> {
     let Some(patterns) = patterns_for(source) else {
         return Ok(());
     };
+    // In C, Go and Kotlin, `program_marker` matches the definition of `main`, which is left out here.
     let has_function_besides_main = patterns
         .function
         .find_iter(&source.text)

@@ -142,6 +142,7 @@ fn is_same_problem(workspace: &Workspace, name: &str, title: &str, url: Option<&
 
 /// Returns the string under `key` in a JSON object, or `None` if there is no such string.
 fn top_level_string(document: &Document, key: &str) -> Option<String> {
+    // The `""` arguments would describe the value in an error message, but errors are dropped here.
     let fields = document.root().ok()?.fields("").ok()?;
     let value = fields.get(key)?.string("").ok()?;
     Some(value.into_owned())

@@ -101,6 +101,8 @@ impl Connection {
     }
 
     fn handle_request(mut self, handler: Handler) {
+        // `status_on_error` is sent if the handler returns an error. For a request that arrived intact,
+        // such an error is about its content.
         let (status_on_error, body) = match self.read_body() {
             Ok(None) => return,
             Ok(Some(bytes)) => ("422 Unprocessable Content", decode_body(bytes)),

@@ -79,6 +79,7 @@ fn read_phrases(fields: &Fields) -> JsonResult<Vec<AnswerPhrase>> {
     };
     let mut phrases = Vec::new();
     for entry in node.fields("`phrases`")?.entries {
+        // `None` means that the answer is the number in the words.
         let answer = match entry.value.text() {
             "\"#\"" => None,
             fixed_answer => Some(fixed_answer.to_owned()),
@@ -132,8 +133,8 @@ fn can_change_in_place(param: &Param) -> bool {
 }
 
 /// Reads `output`, which says that the answer is an argument that the function has changed.
-/// With `"size": "ret"`, only the start of that argument counts, and the function returns the length of that
-/// start.
+/// With `"size": "ret"`, the function returns a length `k`, and only the first `k` items of that
+/// argument count.
 fn read_output(node: JsonNode, function: &Function) -> JsonResult<InPlace> {
     let fields = node.fields("`output`")?;
     fields.check_keys(&["paramindex", "size"], &IGNORED_KEYS)?;
@@ -165,7 +166,8 @@ fn read_output(node: JsonNode, function: &Function) -> JsonResult<InPlace> {
     })
 }
 
-/// Reads `copy` and `original`, which say whether the returned nodes must be new ones or those of the input.
+/// Reads `copy` and `original`, which say whether the tree, list or graph that the function returns
+/// must consist of new nodes or of the nodes of the input.
 fn read_node_origin(fields: &Fields, function: &Function) -> JsonResult<NodeOrigin> {
     let mut origin = NodeOrigin::Anywhere;
     for (key, origin_if_set) in [

@@ -121,6 +121,7 @@ fn translate(
 }
 
 fn translate_default_flags(flags: &[String]) -> Result<JsonKeys, String> {
+    // Unlike verdikt, Kattis ignores the case of letters unless a flag says otherwise.
     let mut keys = vec![("caseSensitive", json!(false))];
     let mut words = flags.iter();
     while let Some(flag) = words.next() {

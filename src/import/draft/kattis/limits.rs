@@ -83,6 +83,7 @@ fn read_limit(package: &Package, key: &str) -> Result<Option<f64>> {
     if value.is_badvalue() || value.is_null() {
         return Ok(None);
     }
+    // `words(value).concat()` gives the value as text, whether YAML read it as a number or as a string.
     match parse_positive(&words(value).concat()) {
         Some(number) => Ok(Some(number)),
         None => Err(package.error(format!(

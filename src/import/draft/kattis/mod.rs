@@ -88,6 +88,7 @@ pub fn fill(draft: &mut Draft, folder: &Path) -> Result<()> {
         draft.set("io", json!("stdio"));
     }
     draft.set("judge", json!("kattis"));
+    // On Kattis, an integer overflow in a Rust solution wraps around and is not an error.
     draft.set("overflowChecks", json!(false));
     limits::import(draft, package)?;
     let data = data::import(draft, package, problem_type.is_interactive)?;

@@ -40,7 +40,8 @@ impl<'a> Package<'a> {
             );
             return Err(Error::at(folder, message));
         }
-        // No constants are defined yet while the settings themselves are read.
+        // `read_yaml` takes the constants from `settings`, so it is first called on a package that has
+        // none.
         let mut package = Self {
             folder,
             settings: Yaml::Null,

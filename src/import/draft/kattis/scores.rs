@@ -116,6 +116,7 @@ impl Grading<'_> {
         if !self.is_legacy {
             return false;
         }
+        // The empty path is `data/` itself.
         let top_flags = self.legacy_setting("", "grader_flags");
         let are_ignored = top_flags.iter().any(|flag| flag == "ignore_sample");
         let sample_points = self.legacy_setting("sample", "accept_score").concat();
@@ -194,6 +195,7 @@ impl Grading<'_> {
             return Err(format!("`{folder}` can give a part of its points"));
         }
 
+        // `default` is the number of points that Kattis uses if the folder has no setting.
         let (setting, default) = if self.is_legacy {
             (self.legacy_setting(folder, "accept_score").pop(), Some("1"))
         } else if folder == "secret" {

@@ -101,6 +101,7 @@ fn append_line(code: &mut String, line: &str) {
 /// Returns the solution's file name. `file` is either `submission` itself or the one file in it.
 fn solution_name(submission: &Path, file: &Path) -> String {
     let mut stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    // A Python submission such as `greedy/__main__.py` is named after its folder.
     if stem == "__main__" && submission != file {
         stem = file_name_of(submission).into();
     }

@@ -124,8 +124,9 @@ fn input_arguments(data: &TestData, id: &str, validator: &Path) -> Vec<String> {
         arguments.extend(match value {
             // The setting is `{name: VALIDATOR, flags: ARGUMENTS}`.
             Yaml::Hash(_) if value["name"].as_str() == Some(&stem) => words(&value["flags"]),
-            // The setting is `{VALIDATOR: ARGUMENTS}`, where the name may have its extension or
-            // not. A missing key gives an empty list, so `max` picks the key that is present.
+            // The setting is `{VALIDATOR: ARGUMENTS}`, where the name may have its extension or not. A
+            // missing key gives an empty list, which is less than any other list, so `max` picks the
+            // arguments of the key that is present.
             Yaml::Hash(_) => words(&value[&*stem]).max(words(&value[file_name_of(validator)])),
             _ => words(value),
         });

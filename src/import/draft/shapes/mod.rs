@@ -143,6 +143,7 @@ impl ProblemShape {
             // A shape that needs adapters does not support a language for which it has none.
             return self.adapters.is_empty();
         };
+        // Adapters call methods, so the declaration must belong to a class.
         if adapter.text.contains(declaration.call_name()) {
             declaration.owner.is_some() && declaration.is_called_by(adapter)
         } else {
@@ -206,7 +207,8 @@ impl ParsedSolution<'_> {
             // Python's `int` is read as `long`, but the patterns say `integer`.
             Ok(Type::Long) => type_name == "integer",
             // The solution uses a specific name like `GraphNode`, but the adapters call that type
-            // `Node`. The two names can be mixed only in Python.
+            // `Node`. The two names can be mixed only in Python. The standard types, `TreeNode` and
+            // `ListNode`, have the same name everywhere.
             Ok(Type::Node(node)) if !node.is_standard() && !is_python => false,
             Ok(ty) => ty.to_string() == type_name,
             // Without a type hint, any basic type is possible, and any class in the file's text.
@@ -214,6 +216,7 @@ impl ParsedSolution<'_> {
                 let is_basic_type = type_name.starts_with(char::is_lowercase);
                 is_basic_type || is_node_type_of_file || has_word(&self.source.text, type_name)
             }
+            // The type is written as `Node`. If its meaning is unknown, it may be any node type.
             Err(spelling) if has_word(spelling, GENERIC_NODE_NAME) => match self.node_type {
                 Some(node) => node.name == type_name,
                 None => type_name.ends_with(GENERIC_NODE_NAME),
