@@ -6,8 +6,9 @@
 //! which is measured on a few quick cases, called probes.
 //!
 //! If five rounds of all the cases would take over 1.5 times the budget, only every k-th case is
-//! timed. For example, with a budget of 1 s and 10,000 cases that cost about 150 µs each, five
-//! rounds would take 7.5 s, so every tenth case is timed.
+//! timed. Those cases should then fit into 80% of the budget. For example, with a budget of 1 s and
+//! 10,000 cases that cost about 150 µs each, five rounds would take 7.5 s, so every tenth case is
+//! timed.
 
 use std::time::Duration;
 
@@ -90,6 +91,8 @@ pub fn choose_cases(cases: &[CaseCost], overhead: Duration, budget: Duration) ->
     if step_to_fit(budget.mul_f64(MAX_OVERRUN_FOR_ALL_CASES)) <= 1 {
         return cases.iter().map(|case| case.index).collect();
     }
+    // The step is k. The preferred step fits the budget. It is lowered if it would leave fewer than
+    // `MIN_CASES` cases, but never so far that the time exceeds the largest allowed overrun.
     let preferred_step = step_to_fit(budget.mul_f64(FRACTION_FOR_CASES));
     let step_for_min_cases = cases.len() / MIN_CASES;
     let min_step = step_to_fit(budget.saturating_mul(MAX_OVERRUN_FOR_MIN_CASES)).max(1);

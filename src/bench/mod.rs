@@ -20,8 +20,8 @@
 //! Only the call is timed. The arguments are copied before the clock starts, and the result is
 //! checked and dropped after the clock stops. Freeing an argument that the function owns is part of
 //! the call. A *warm* time is measured after the process has already run the same input. That
-//! trains the CPU's branch predictor, so warm times are the best that a solution can do. The first
-//! pass in a fresh process is therefore reported as well.
+//! trains the CPU's branch predictor, so warm times are the best that a solution can do. The time
+//! of the first pass over the cases in a fresh process is therefore reported as well.
 //!
 //! # Layouts
 //!

@@ -10,10 +10,12 @@ use super::statistics::{RankedTime, Ratio, median, rank_times};
 use crate::worker::Runtime;
 use crate::workspace::Solution;
 
-/// A reversal is reported only if its whole interval lies above this ratio. This threshold is
-/// higher than for a difference in rank, because among many cases some differ by chance.
+/// A case counts as a [`Reversal`] only if the whole interval on that case lies above this ratio.
+/// This threshold is higher than for a difference in rank, because among many cases some differ by
+/// chance.
 const MIN_REVERSAL_RATIO: f64 = 1.1;
-/// The user is warned of an interval that is wider than this, as a fraction of its ratio.
+/// The user is warned of an interval that reaches further than this above its ratio, as a fraction
+/// of that ratio.
 const MAX_UNCERTAINTY: f64 = 0.25;
 /// A wide interval matters more when it causes a tie, so the limit is lower there.
 const MAX_UNCERTAINTY_IN_TIE: f64 = 0.05;
@@ -200,7 +202,8 @@ pub fn warnings<'a>(solutions: &[TimedSolution<'a>]) -> Vec<TimingWarning<'a>> {
         if 2 * timed.times.short_warm_ups > round_count {
             warnings.push(TimingWarning::WarmUpCutShort { solution });
         }
-        // The fastest solution is compared with itself, which gives a narrow interval.
+        // Each solution is compared with the next faster one. The fastest is compared with itself,
+        // which gives a narrow interval.
         let ratio = timed.ratio_to(&solutions[index.saturating_sub(1)]);
         let max_uncertainty = if ratio.is_clearly_slower() {
             MAX_UNCERTAINTY

@@ -19,8 +19,8 @@
 //!
 //! The half-width of the interval is the larger of two amounts:
 //!
-//! - **Noise** is the margin of Tukey and McLaughlin (1963) for a trimmed mean. It is combined with
-//!   0.75% for what the layouts do not vary, such as the order of the functions.
+//! - **Noise** is the 95% margin of error of a trimmed mean (Tukey and McLaughlin, 1963), combined with
+//!   0.75% for accidents of linking that all four layouts share, such as the order of the functions.
 //! - **Drift** is the standard deviation of the rounds' log ratios plus 5%, but at most a third of
 //!   the log ratio. It stands for the state of the machine, such as another program on the same
 //!   physical core. That state slows different code by different amounts, and can last longer than
@@ -46,7 +46,8 @@ use crate::language::LAYOUT_COUNT;
 // The next two constants are differences of logarithms. For small values, that is nearly the same
 // as a fraction, so 0.05 is about 5%.
 
-/// What the layouts do not vary, such as the order of functions, moves a ratio by up to this much.
+/// Some accidents of linking, such as the order of the functions, are the same in all four layouts.
+/// They move a ratio by up to this much.
 const UNVARIED_LAYOUT_EFFECT: f64 = 0.0075;
 /// The machine's state moves a ratio between runs by this much more than one run can observe. The
 /// value was set on a shared virtual machine, and is generous on a quiet machine.

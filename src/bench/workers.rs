@@ -18,8 +18,8 @@ use crate::worker::{Program, RunPolicy, Runner, Runtime};
 use crate::workspace::{Case, Suite};
 
 const MAX_INPUT_PREVIEW_CHARS: usize = 60;
-/// The waiting time is compared with a total of at least this much, so that one short wait among a
-/// few quick calls does not make the machine look busy.
+/// The time that calls wait for a core is divided by a total call time of at least this much, so
+/// that one short wait among a few quick calls does not make the machine look busy.
 const MIN_TOTAL_CALL_TIME: Duration = Duration::from_millis(100);
 
 /// A case that is timed, with some facts about its input.
@@ -67,7 +67,8 @@ struct SolutionProcess<'a> {
     /// The solution's programs, which differ only in where the code lies in memory. Each round uses
     /// the next of them.
     layouts: Vec<Arc<Program>>,
-    /// The CPU time that the process had used when its load was last read.
+    /// The CPU time that the process had used at the last call of [`Stopwatch::take_load`], which
+    /// works out how many cores the process has kept busy.
     cpu_time_at_last_reading: CpuTime,
     /// How long the solution's calls have taken since then, by the wall clock.
     active_time: Duration,

@@ -16,8 +16,9 @@ use crate::words::{count, shell_quote, shorten};
 use crate::worker::{Program, RunPolicy, Runner};
 use crate::workspace::{Case, Solution, Suite};
 
-/// A runner gives up after a few timeouts, but a later, smaller case might still show a wrong
-/// answer. So the remaining cases are run too, with the time limit divided by this number.
+/// After a few timeouts, a [`Runner`] gives up and skips the remaining cases. But a later, smaller
+/// case might still show a wrong answer. So the remaining cases are run too, with the time limit
+/// divided by this number.
 const SHORT_LIMIT_DIVISOR: u32 = 10;
 /// The runs with the short time limit stop after this many timeouts.
 const MAX_SHORT_TIMEOUTS: usize = 50;

@@ -57,8 +57,8 @@ impl<'a> Voter<'a> {
             Err(error) => return Self::eligibility_without_build(solution, error),
         };
         let mut runner = Runner::new(program, RunPolicy::DEFAULT);
-        // If an interactor alone decides the verdict, no answers are stored, so a wrong solution
-        // can do no harm.
+        // An interactive problem may have no expected answers, because the program that talks to
+        // the solution decides the verdict. A wrong solution can then do no harm.
         if !suite.helpers.need_answers() {
             return Ok(Eligibility::Eligible(Self::new(solution, runner)));
         }
@@ -150,6 +150,7 @@ impl<'a> Voter<'a> {
             Ok(answer) => answer,
             Err(reason) => return Ok(Err(reason)),
         };
+        // `ran_alone` means that no earlier call could have affected this one.
         if reply.ran_alone && !is_only_voter {
             return Ok(Ok(first));
         }
@@ -217,9 +218,9 @@ fn describe_failure(failure: &RunFailure) -> String {
     text
 }
 
-/// Returns whether a program printed NaN as a number. The token `nan` could also be an ordinary
-/// word, so it counts only if the problem has a tolerance, which shows that its answers are
-/// floating-point numbers.
+/// Returns whether a program printed NaN as a number. The text `nan` could also be an ordinary
+/// word. So it counts only if the problem allows a small error in numbers (a tolerance), which
+/// shows that its answers are floating-point numbers.
 fn has_nan_token(comparison: Comparison, answer: &Value) -> bool {
     let Comparison::Tokens(rules) = comparison else {
         return false;

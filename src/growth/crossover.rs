@@ -69,6 +69,7 @@ fn overtaking_size(winner: &[SizePoint], loser: &[SizePoint]) -> Option<u64> {
     if clearly_behind_count < 2 || last.log_ratio <= clear_lead {
         return None;
     }
+    // Find where the straight line from `behind` to `ahead` has a `log_ratio` of zero.
     let distance = ahead.log_n - behind.log_n;
     let log_n = behind.log_n + distance * behind.log_ratio / (behind.log_ratio - ahead.log_ratio);
     Some(log_n.exp().round() as u64)

@@ -1,7 +1,7 @@
 //! Runs solutions on the inputs that `--growth` makes, and measures their time and memory.
 //!
 //! Each solution has two builds. The timing build has no overflow checks and does not count its
-//! allocations. The memory build is the one that is used for judging, and it does count them.
+//! allocations. The memory build counts them, as a build for judging does.
 //!
 //! These inputs have no expected answers, so the solutions' answers are compared with each other.
 //! A crash or a disagreement is kept as a counterexample. Solutions are identified by their indices
@@ -125,6 +125,8 @@ impl<'a> Executor<'a> {
         let input = mem::take(&mut generated.input);
         let attempt = self.timing_builds.try_members(solutions, input, is_cold)?;
         let call_time = attempt.replies.iter().filter_map(|reply| reply.time).sum();
+        // The time outside the calls, such as for sending the input, is divided evenly among the
+        // solutions.
         let overhead_each = began.elapsed().saturating_sub(call_time) / solutions.len() as u32;
 
         let mut times = Vec::new();

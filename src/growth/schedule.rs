@@ -53,7 +53,8 @@ const RISING_SIZES_END_FRACTION: f64 = 0.5;
 const MAKE_ONE_INPUT_FRACTION: f64 = 0.1;
 /// If making an input fails after more than this, its shape is not tried at larger sizes.
 const SLOW_FAILURE_FRACTION: f64 = 0.005;
-/// The optional inputs of the largest size stop when this much of the budget is gone.
+/// In phase 2, a solution is *required* to get its worst shape, and at least one input at each
+/// step. The other inputs are *optional*, and stop when this much of the budget is gone.
 const LARGEST_INPUTS_END_FRACTION: f64 = 0.7;
 /// The largest inputs decide the verdict, so there is always this much time to make the required
 /// ones, however late it is. One input may take half of that time.
@@ -68,8 +69,8 @@ const RETIMING_PASSES: usize = 5;
 /// A JVM keeps getting faster for about this long, so it is retimed for at least this long.
 const JIT_WARM_UP_TIME: Duration = Duration::from_secs(2);
 /// A timing is *warm* if the solution was not freshly loaded. For a long call, one warm timing is
-/// exact enough. So such an input is timed again only if its run would fit this many times into the
-/// time that is left.
+/// exact enough. So an input that has a warm timing is timed again only if its run would fit this
+/// many times into the time that is left.
 const MIN_RUNS_LEFT_TO_RETIME: u32 = 4;
 
 /// Runs the four phases for one problem. Solutions and shapes are identified by their indices.

@@ -17,7 +17,7 @@ use crate::inputs::{GrowthInput, SizeStep};
 
 /// This many of the slowest inputs of each step are kept.
 const INPUTS_KEPT_PER_STEP: usize = 2;
-/// A step is slow if it takes more than this fraction of the solution's budget.
+/// A step is slow if it takes more than this fraction of the solution's share of the budget.
 const SLOW_STEP_FRACTION: f64 = 0.05;
 /// After a slow step, only this many of the worst shapes are tried.
 const SHAPES_AFTER_SLOW_STEP: usize = 3;
@@ -47,8 +47,8 @@ pub struct StepTimings {
 impl StepTimings {
     /// Returns the worst time and memory at this step, or `None` if it has no inputs.
     fn worst_point(&self) -> Option<SizePoint> {
-        // A cold time might be slow only because it came first, so it counts only if no time is
-        // warm.
+        // A cold time might be slow only because it came first, so every warm time is ordered above
+        // every cold one. A cold time is then chosen only if no time is warm.
         let slowest = self.inputs.iter().max_by(|a, b| {
             let warm_is_greater = b.is_cold.cmp(&a.is_cold);
             warm_is_greater.then_with(|| a.nanoseconds.total_cmp(&b.nanoseconds))
@@ -77,6 +77,7 @@ pub struct SolutionTimings {
     /// How many of the worst shapes are tried at the next step. Zero means that the solution stops.
     active_shape_count: usize,
     shapes_timed_at_latest_step: Vec<usize>,
+    /// The solution's share of the time budget.
     budget: Duration,
     spent: Duration,
 }
@@ -206,7 +207,8 @@ impl SolutionTimings {
 /// Estimates how long the next step will take, given that the current step took `current_cost`.
 ///
 /// The calls are assumed to slow down by the same factor as they did since the previous step. The
-/// rest of the work, such as making the inputs, may double.
+/// rest of the work, such as making the inputs, may double, so the estimate is at least twice
+/// `current_cost`.
 fn estimate_next_cost(
     previous: &[TimedInput],
     current: &[TimedInput],

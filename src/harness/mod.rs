@@ -3,7 +3,8 @@
 //! Each *trial*, which is one solution on one case, appears as a test with the name
 //! `problem::solution::case`. An error in the workspace's files appears as a failing test with the
 //! name `problem::error::file`. The libtest-mimic crate prints the results in the format of Rust's
-//! built-in test harness, and no other module uses that crate.
+//! built-in test harness, and no other module uses that crate. It calls every test a `Trial`,
+//! including a test that stands for an error.
 //!
 //! libtest-mimic expects to run each test by calling a function. But the judge is much faster when
 //! it runs all the cases of a solution together, in one process. So two threads work side by side:
@@ -187,8 +188,9 @@ impl TestSession {
             workspace.discover(&self.selection, self.threads, NO_PROGRESS, &mut diagnostics);
         let asks_for_exact_trials = self.selection.exact && !self.selection.filters.is_empty();
         if self.has_filter_for_errors() {
-            // Such a filter matches no solution, so the file with the error has not been read yet.
-            // All problems are therefore read now, only to collect their errors.
+            // A filter that contains `::error::` matches no solution, so the file with the error
+            // has not been read yet. All problems are therefore read now, only to collect their
+            // errors.
             diagnostics = Diagnostics::default();
             workspace.discover(
                 &Selection::default(),
@@ -318,6 +320,8 @@ impl TestSession {
         let mut text: String = warnings.iter().map(style::warning).collect();
         text += &summary::tables(judgements);
         // The trials have been reported already, so a failed write does not change the result.
+        // With `--format json`, standard output must hold only JSON, so the text goes to standard
+        // error.
         let _ = if self.arguments.format == Some(FormatSetting::Json) {
             anstream::stderr().write_all(text.as_bytes())
         } else {

@@ -27,6 +27,7 @@ pub fn decode_input(node: JsonNode, interface: &Interface) -> JsonResult<Vec<Val
     let parts = arguments_in_order(node, &interface.input_names(), "`input`")?;
     match &interface.signature {
         Signature::Function(function) => decode_arguments(function, &parts),
+        // The input of a class has two parts: the operations, and their arguments.
         Signature::Class(class) => decode_operations(class, parts[0], parts[1]),
     }
 }
@@ -50,8 +51,8 @@ pub fn decode_answer(node: JsonNode, interface: &Interface, input: &[Value]) -> 
     decode(node, &ty, "expected")
 }
 
-/// Returns the JSON for each of the parameters in `names`. `node` is a list by position, or an object by name.
-/// `subject` is what an error calls `node`.
+/// Returns the JSON for each of the parameters in `names`. `node` is a list of the arguments in
+/// order, or an object whose keys are their names. `subject` is what an error calls `node`.
 fn arguments_in_order<'a>(
     node: JsonNode<'a>,
     names: &[&str],

@@ -1,6 +1,10 @@
 //! Converts JSON into values of the types that a problem declares, such as `integer[]` or `TreeNode`.
 //!
-//! An error shows the exact element that is wrong, as in "`grid[1][0]` is 2.5; make it an integer".
+//! An error shows the exact element that is wrong, as in "`grid[1][0]` is 2.5; make it an
+//! integer".
+//!
+//! "Node" has two meanings here. A `JsonNode`, usually called `node`, is the text of one JSON value.
+//! `Type::Node` and `NodeType` stand for a tree, a linked list or a graph.
 
 use std::fmt::Display;
 
@@ -52,10 +56,11 @@ fn decode_value(node: JsonNode, ty: &Type, path: ValuePath) -> JsonResult<Value>
             Ok(boolean) => Ok(Value::Bool(boolean)),
             Err(_) => Err(path.error(node, "true or false")),
         },
+        // The argument of `string` is the value's name for an error message. Building that name is
+        // slow, so the first call passes an empty one. After a failure, the call is repeated with
+        // the real name, only to get the message.
         Type::String => match node.string("") {
             Ok(text) => Ok(Value::text(text)),
-            // Building the value's name is slow, so the first call passes an empty name. After a failure, the call is
-            // repeated with the real name, only to get the error message.
             Err(_) => node.string(&path.quoted()).map(Value::text),
         },
         Type::Character => match node.string("") {
@@ -65,6 +70,7 @@ fn decode_value(node: JsonNode, ty: &Type, path: ValuePath) -> JsonResult<Value>
         Type::Void if node.is_null() => Ok(Value::Null),
         Type::Void => Err(path.error(node, "null, because that call returns nothing")),
         Type::Tuple(types) => decode_tuple(node, types, path),
+        // `null` is an empty tree, linked list or graph.
         Type::Node(_) if node.is_null() => Ok(Value::List(Vec::new())),
         Type::Node(_) | Type::List(_) if !node.is_list() => {
             Err(path.error(node, &format!("a list, because its type is `{ty}`")))
@@ -235,6 +241,7 @@ fn parse_whole_number(node: JsonNode) -> Option<i128> {
     if significant_digits.is_empty() {
         return Some(0);
     }
+    // The syntax is valid, so parsing fails only if the exponent does not fit in an `i32`.
     let exponent = match exponent.parse() {
         Ok(exponent) => exponent,
         Err(_) if exponent.starts_with('-') => i32::MIN,

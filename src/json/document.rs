@@ -110,6 +110,7 @@ impl Document {
 /// Returns the offset that follows each line break. A line break is LF, CR or CRLF.
 fn find_line_starts(bytes: &[u8]) -> Vec<usize> {
     memchr::memchr2_iter(b'\n', b'\r', bytes)
+        // In CRLF only the LF counts, so that the pair is one line break.
         .filter(|&offset| !bytes[offset..].starts_with(b"\r\n"))
         .map(|offset| offset + 1)
         .collect()

@@ -41,6 +41,7 @@ pub fn insertions(
 
     let Some(line_start) = line_break_and_indent(&original[object.start..last_key.start]) else {
         // The last key shares its line with earlier text, so the new keys go on that line too.
+        // The object is compact if there is only a colon, with no space, between its key and value.
         let is_compact = last_value.start == last_key.end + ":".len();
         return vec![Insertion {
             offset: last_value.end,

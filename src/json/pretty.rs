@@ -44,6 +44,8 @@ impl PrettyJson {
             if node.is_list() {
                 return Self::List(node.children().map(convert_child).collect());
             }
+            // This succeeds for an object with no repeated key. The empty text is the name for an
+            // error message, which is not used.
             if let Ok(fields) = node.fields("") {
                 let entries = fields.entries.iter();
                 return Self::object(

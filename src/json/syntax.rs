@@ -10,8 +10,9 @@ use crate::words::shorten;
 /// space and a byte-order mark.
 const INVISIBLE_CHARACTERS: [&str; 3] = ["\u{a0}", "\u{200b}", "\u{feff}"];
 
-/// This table is true for each byte that [`blank_nonstandard_syntax`] must look at. The three bytes above 127 are the
-/// first bytes of the [`INVISIBLE_CHARACTERS`].
+/// This table is true for each byte that [`blank_nonstandard_syntax`] must look at. These bytes can
+/// start a string, a comment or a Markdown code fence, or close a list or an object. The three
+/// bytes above 127 are the first bytes of the [`INVISIBLE_CHARACTERS`].
 const IS_SPECIAL_BYTE: [bool; 256] = {
     let special_bytes = b"\"/]}`\xC2\xE2\xEF";
     let mut table = [false; 256];
@@ -76,6 +77,7 @@ fn describe_error(error: &serde_json::Error, rest: &str) -> String {
         Some('T' | 'F' | 'N' | 'I') => {
             "write true, false or null in lower case; numbers must be finite"
         }
+        // A second object follows a complete value.
         Some('{') if description == "trailing characters" => {
             "put several cases in a list, or write one case per line in a .jsonl file"
         }

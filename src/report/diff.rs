@@ -15,6 +15,8 @@ use crate::model::Mismatch;
 pub fn render(mismatch: &Mismatch) -> String {
     let expected = &mismatch.expected.lines;
     let actual = &mismatch.actual.lines;
+    // `numbered_from` is the line number or list index of the first line that is shown, or `None`
+    // if the lines are shown without numbers.
     let last_number = mismatch.numbered_from.unwrap_or(0) + expected.len().max(actual.len());
     let number_width = last_number.to_string().len();
 

@@ -10,7 +10,8 @@ use crate::model::Value;
 use crate::problem::Interface;
 use crate::words::indent;
 
-/// The input of a stdin/stdout program is cut to `max_chars / CHARS_PER_LINE` lines.
+/// The assumed length of a typical line. It turns the `max_chars` of [`render`] into a number of
+/// lines, for the input of a stdin/stdout program.
 const CHARS_PER_LINE: usize = 20;
 const MAX_LINE_CHARS: usize = 100;
 

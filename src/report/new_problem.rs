@@ -69,6 +69,7 @@ impl ImportedProblem {
 
     fn next_step(&self, invocation: &Invocation) -> String {
         let name = &self.name;
+        // The filter `@NAME` selects exactly this problem.
         let test = invocation.command("test", &[&format!("@{name}")]);
         if self.has_cases {
             match self.stubs.first() {
@@ -185,6 +186,8 @@ fn describe_program(delivery: &Delivery) -> String {
     format!("a program that reads {input} and writes {output}")
 }
 
+/// Renders a function's signature. If the function leaves its answer in an argument, that argument
+/// is named instead of the return type.
 fn describe_function(function: &Function) -> String {
     let head = name_and_parameters(function);
     match function.in_place {

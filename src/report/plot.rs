@@ -1,7 +1,8 @@
 //! Plots of time against input size, drawn as SVG for the HTML pages. Both axes are logarithmic.
 //!
 //! A *series* is the data of one solution. The index of a series chooses its colour and the shape
-//! of its markers. The CSS classes and the colours `--s0` to `--s5` are defined in `page.css`.
+//! of its *markers*, which are the small symbols that are drawn at its data points. The CSS classes
+//! and the colours `--s0` to `--s5` are defined in `page.css`.
 
 use maud::{Markup, html};
 
@@ -84,6 +85,7 @@ pub fn in_series_colour(series: usize, content: Markup) -> Markup {
 
 /// Draws the marker of a series alone, to stand beside the solution's name in a table.
 pub fn legend_icon(series: usize) -> Markup {
+    // The marker is in the middle of the icon, and has no tooltip.
     let icon = in_series_colour(series, marker(series, "mark", (7.0, 7.0), ""));
     html! { svg width="14" height="14" aria-hidden="true" { (icon) } }
 }

@@ -189,6 +189,8 @@ pub fn details(attempt: &Attempt, solutions: &[&Solution]) -> String {
 /// hint about the difference.
 fn disagreement_fields(attempt: &Attempt, solutions: &[&Solution]) -> String {
     let mut text = String::new();
+    // It is not known which solution is right. The difference is described as if the first one
+    // were.
     let Some(SearchFailure::Disagreement { first: trusted, .. }) = &attempt.failure else {
         return text;
     };

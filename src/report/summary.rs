@@ -29,6 +29,7 @@ const COLUMNS: [Column; 6] = [
     Column::right("total"),
     Column::right("slowest"),
     Column::right("memory"),
+    // The last column has the verdicts, and no heading.
     Column::left(""),
 ];
 

@@ -18,7 +18,8 @@ const MAX_LEVELS: usize = 12;
 /// Each node takes at least two columns: its label, and a space.
 const MAX_NODES: usize = MAX_COLUMNS / 2;
 
-// A node is identified by its index. Its two links, which lead to its children, have indices too.
+// A node is identified by its index. It has two links to its children, and `tree.target(node,
+// link)` returns the child at one of them, if there is one.
 const ROOT: usize = 0;
 const LEFT_LINK: usize = 0;
 const RIGHT_LINK: usize = 1;

@@ -1,4 +1,6 @@
-//! Copies files into a new folder, in such a way that relative paths between them still work.
+//! Copies files into a new folder, in such a way that relative paths between them still work. This
+//! is used to save a *baseline*, which is a version of the solutions to time later versions
+//! against.
 //!
 //! Usually the new folder corresponds to the workspace's root. But a solution may include a file
 //! from outside the workspace, such as `../lib/dsu.h`. The new folder then corresponds to a folder

@@ -172,6 +172,7 @@ impl ProblemBaseline<'_> {
             language,
             text,
         };
+        // Without strictness, a missing compiler skips the solution, and is not an error.
         let is_strict = false;
         Ok((copy.builder(is_strict).with_cache_of(self.builder), source))
     }

@@ -103,6 +103,8 @@ impl ProblemBaseline<'_> {
         diagnostics: &mut Diagnostics,
     ) -> Result<BTreeMap<String, IndexEntry>> {
         let copy = self.copy_files(number, solutions)?;
+        // The workspace's copy is usually the numbered folder itself. It lies deeper, as in
+        // `1/contest`, if files from outside the workspace were copied too.
         let mut root = PathBuf::from(number);
         root.extend(&copy.relative_path(self.workspace.root()));
         let mut entries = BTreeMap::new();
@@ -157,7 +159,9 @@ impl ProblemBaseline<'_> {
                     .files_used(&BuildRequest::for_judging(source, &self.suite.problem))?,
             );
             // A script, such as a Python file, can compute the name of a module while it runs. So
-            // every module that it could import is copied.
+            // every module that it could import is copied. Such a language is recognised by the
+            // fact that it imports files with its own usual extension, which is the first in its
+            // list.
             let language = source.language.info();
             let can_import_source_files =
                 language.import_extensions.contains(&language.extensions[0]);

@@ -4,7 +4,8 @@
 //!
 //! Two processes of the same binary can differ in speed by more than any number of calls within one
 //! process would reveal. So the unit of measurement is a *round*, in which every solution gets a
-//! fresh process. One round is one sample. There are 5 to 60 rounds, as the budget allows.
+//! fresh process. One round is one sample. There are normally 5 to 60 rounds, as the time budget
+//! allows.
 //!
 //! A round has two phases:
 //!
@@ -17,7 +18,8 @@
 //!    quarter and the slowest quarter.
 //!
 //! With solutions A and B and two cases, the turns might be: B A on case 0, A B on case 1, A B on
-//! case 0, and so on. A solution that ran threads in parallel while it warmed up keeps all cores.
+//! case 0, and so on. A solution that ran threads in parallel while it warmed up is not moved to
+//! the one core.
 //!
 //! A turn on a case that takes under 0.5 ms is three timings, of which the quickest counts, because
 //! the previous solution has filled the caches with its own data.
@@ -186,6 +188,8 @@ impl<'a> Rounds<'a> {
             // Processes that took long to warm up are worth measuring for longer.
             let warm_up_time = self.stopwatch.elapsed() - start;
             let min_round_time = warm_up_time.div_f64(MAX_WARM_UP_FRACTION);
+            // This is the round's length if the rest of the budget is divided evenly among all the
+            // rounds that may still run.
             let even_round_time = budget.saturating_sub(start) / (MAX_ROUNDS - round) as u32;
             self.measure_until(start + even_round_time.max(min_round_time));
             last_round_time = self.stopwatch.elapsed() - start;
@@ -252,7 +256,8 @@ impl<'a> Rounds<'a> {
         Some(new_times)
     }
 
-    /// Warms up every solution, and then pins those that use only one thread to a shared core.
+    /// Warms up every solution, and then pins those that use only one thread to a shared core. The
+    /// warm-ups should be over when the stopwatch shows `end`.
     fn warm_up_all(&mut self, round: usize, end: Duration) {
         let mut order = self.shuffled_solutions();
         // The solutions with a just-in-time compiler go last, and share the time that is left.
@@ -288,7 +293,8 @@ impl<'a> Rounds<'a> {
         let slowest_case =
             (0..self.case_count).max_by(|&a, &b| quickest[a].total_cmp(&quickest[b]))?;
         if has_jit {
-            // Take every k-th case, so that one pass lasts about half of a `PERIOD`.
+            // Take every k-th case, including the slowest, so that one pass lasts about half of a
+            // `PERIOD`. That is the time between two checks of whether the solution is warm.
             let pass_time: f64 = quickest.iter().sum();
             let step = (pass_time / (PERIOD / 2).as_nanos() as f64).ceil().max(1.0) as usize;
             let cases: Vec<usize> = (slowest_case % step..self.case_count)

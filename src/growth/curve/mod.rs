@@ -40,7 +40,7 @@ const MAX_PROJECTION_FACTOR: u64 = 20;
 const MAX_PROJECTED_NANOSECONDS: f64 = 1e18;
 /// If a call takes less than this fraction of the limit, its time might be mostly noise.
 const MIN_NOTABLE_FRACTION: f64 = 0.01;
-/// A timeout disproves the fitted curve if the limit is this many times the predicted time.
+/// A timeout disproves the fitted curve if the limit is over this many times the predicted time.
 const SURPRISING_TIMEOUT_FACTOR: f64 = 30.0;
 /// The CPU's caches can raise a measured exponent, but by less than this.
 const MAX_CACHE_EFFECT: f64 = 0.7;
@@ -208,9 +208,9 @@ fn time_at_largest(
 
 /// Returns the measured time that best predicts what a judge would see on the largest input.
 ///
-/// That is usually the warm time at the largest size, which is the time of a repeated call. Each of
-/// the two exceptions applies only if the difference is also a noticeable part of the time limit,
-/// so that noise cannot trigger it.
+/// That is usually the warm time at the largest size, which is the time of a repeated call. There
+/// are two exceptions, which the comments below explain. Each applies only if the difference is
+/// also a noticeable part of the time limit, so that noise cannot trigger it.
 fn measured_time_at_largest(measurements: &Measurements, limit_nanoseconds: f64) -> Option<f64> {
     // If a smaller input was far slower, the solution probably found its answer early on all the
     // largest inputs. A judge's input could be as hard as that smaller one, so its time is used.
@@ -219,8 +219,8 @@ fn measured_time_at_largest(measurements: &Measurements, limit_nanoseconds: f64)
     if hardest > EARLY_EXIT_FACTOR * warm + limit_nanoseconds / 1000.0 {
         warm = hardest;
     }
-    // A first call is always a little slower. If it is far slower, the solution probably remembers
-    // its answers, and a judge would see the first call.
+    // The cold time, which is that of a first call, is always a little slower. If it is far slower,
+    // the solution probably remembers its answers, and a judge would see the first call.
     let cold = measurements.cold_nanoseconds;
     if cold > 2.0 * warm + limit_nanoseconds / 100.0 {
         return Some(cold);
@@ -289,6 +289,8 @@ fn project(point: &SizePoint, fit: &GrowthFit, n: u64) -> Option<f64> {
     let exponent = fit.exponent?;
     let size_factor = n as f64 / point.n as f64;
     let time_factor = if fit.order == Some(Complexity::EXPONENTIAL) {
+        // For a time of `e^(c * n)`, the exponent is the log-log slope `c * n` at the largest
+        // measured size.
         (exponent * (size_factor - 1.0)).exp()
     } else {
         size_factor.powf(exponent)
@@ -320,7 +322,8 @@ fn check_claim(claim: &ComplexityClaim, fit: &GrowthFit, bounds: ProblemBounds) 
         return Some(true);
     }
     let has_unclaimed_log_factor = order.degree == claimed.degree;
-    // The fitted degree is rounded, so the exponent itself must also be well above the claim.
+    // The fitted degree is rounded, so the exponent itself must also be well above the claim. The
+    // margin is smaller if the two degrees are less than 1 apart, as for `n` and `n sqrt n`.
     let is_clearly_steeper = excess >= MAX_CACHE_EFFECT * (order.degree - claimed.degree).min(1.0);
     if has_unclaimed_log_factor || is_clearly_steeper {
         return Some(false);

@@ -15,7 +15,8 @@ use crate::bench::median;
 
 /// A curve whose overall slope is below this is mostly a fixed cost.
 const SHALLOW_SLOPE: f64 = 0.55;
-/// A model is tried with this many exponents, which are multiples of one of the next two constants.
+/// A model is tried with this many exponents, which are multiples of a step. The next two constants
+/// are the steps for a power of n and for an exponential.
 const EXPONENTS_TRIED: u32 = 299;
 const POWER_STEP: f64 = 0.05;
 const EXPONENTIAL_STEP: f64 = 0.2;
@@ -77,6 +78,8 @@ impl<'a> DegreeFinder<'a> {
             points,
             last,
             overall_slope: slope(points[0], last),
+            // Dividing n by the largest size keeps the powers small, and changes only the factor
+            // `b`.
             power: CostModel::best(points, POWER_STEP, &|n, k| (n / last.n).powf(k)),
         }
     }
@@ -93,6 +96,7 @@ impl<'a> DegreeFinder<'a> {
         if !is_steep {
             return None;
         }
+        // This exponential is scaled to be 1 at the largest size, where its log-log slope is `k`.
         let term = |n: f64, k: f64| (k * (n / self.last.n - 1.0)).exp();
         let exponential = CostModel::best(self.points, EXPONENTIAL_STEP, &term);
         let fits_better = exponential.error < MAX_ERROR_RATIO * self.power.error;
@@ -127,8 +131,8 @@ impl<'a> DegreeFinder<'a> {
         const MIN_FLAT_CONSTANT_FRACTION: f64 = 0.7;
         const MAX_SLOW_RISE_POWER: f64 = 0.62;
         const MIN_SLOW_RISE_RANGE: f64 = 30.0;
-        /// If the largest cost is at least this many times n, a linear term could be hidden in it,
-        /// so the degree is unclear.
+        /// If the largest cost, in nanoseconds or bytes, is at least this many times n, a linear
+        /// term could be hidden in it, so the degree is unclear.
         const MAX_COST_PER_ITEM: f64 = 20.0;
 
         let is_flat = self.overall_slope < MAX_FLAT_SLOPE

@@ -85,6 +85,8 @@ fn costs_per_item(points: &[FitPoint], degree: f64) -> Vec<FitPoint> {
     const MIN_N: f64 = 8.0;
     const MIN_MULTIPLE_OF_FIXED_COST: f64 = 4.0;
 
+    // The cost at the smallest size stands for the fixed cost. In a curve of degree 0, that is most
+    // of every cost, so nothing is subtracted.
     let fixed_cost = if degree == 0.0 { 0.0 } else { points[0].cost };
     let mut per_item = Vec::new();
     for &FitPoint { n, cost } in points {

@@ -50,7 +50,8 @@ const MIN_SIZE_RANGE: f64 = 3.0;
 /// early exit.
 pub const EARLY_EXIT_FACTOR: f64 = 4.0;
 
-/// The degree is read from this upper fraction of the sizes, on a logarithmic scale.
+/// The degree is read from the larger sizes only. They cover this fraction of the whole range of
+/// sizes, on a logarithmic scale.
 const UPPER_SIZES_FRACTION: f64 = 0.55;
 /// The largest of those sizes is at most this many times the smallest.
 const MAX_UPPER_SIZE_RANGE: f64 = 300.0;

@@ -82,6 +82,8 @@ fn ranking_rows(benchmark: &Benchmark) -> Markup {
 
 /// Draws a bar from 1 to the solution's ratio, and an error bar for the 95% interval.
 fn ratio_bar(series: usize, ratio: Ratio, scale: &LogAxis) -> Markup {
+    // These are SVG paths. The bar is a horizontal line. The error bar is two short vertical lines
+    // with a horizontal line between them.
     let bar = format!("M{} 10H{}", scale.pixel(1.0), scale.pixel(ratio.estimate));
     let error_bar = format!(
         "M{} 4v12m0-6H{}m0-6v12",

@@ -134,7 +134,8 @@ fn describe_change(ratio: Ratio) -> String {
     if ratio.is_clearly_slower() {
         format!("takes {} as long as", format_factor(ratio.estimate))
     } else if speedup.is_clearly_slower() {
-        // The inverse ratio says that the saved version is the slower one.
+        // `speedup` is the saved version's time divided by the solution's, so here the saved
+        // version is the slower one.
         format!("is {} as fast as", format_factor(speedup.estimate))
     } else {
         "is not clearly faster or slower than".to_owned()

@@ -114,6 +114,8 @@ fn time_at_size(curve: &Curve, n: u64) -> String {
 
 fn growth_plot(growth: &GrowthAnalysis) -> Markup {
     let limit = limit_nanoseconds(growth);
+    // This first point is not drawn. It only makes the axes reach the time limit and the largest
+    // size.
     let mut all_points = vec![DataPoint {
         size: growth.inputs.max_n.unwrap_or(1) as f64,
         nanoseconds: limit * MIN_LIMIT_MULTIPLE,

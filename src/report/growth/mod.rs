@@ -211,6 +211,8 @@ fn warnings(growth: &GrowthAnalysis) -> Vec<String> {
             ));
         }
     }
+    // An unread rule is a line of the statement that verdikt did not understand. A generated input
+    // may break such a rule, so the solution may be too slow only on an invalid input.
     let has_unread_rules = !growth.suite.problem.interface.constraints.unread.is_empty();
     if has_unread_rules
         && growth.curves.iter().any(is_too_slow)
