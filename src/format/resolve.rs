@@ -42,7 +42,7 @@ pub fn resolve_variables(
 
 /// The query whose fields are being resolved.
 struct EnclosingQuery {
-    /// The query's first word, such as `query_i`.
+    /// The field that stands for the query, such as `query_i`.
     reference: Reference,
     kind: Value,
 }
@@ -156,7 +156,7 @@ impl VariableResolver {
         Ok(string)
     }
 
-    /// Links a reference in a repeat's last subscript, such as the `n` in `a_1 ... a_n`, to an earlier
+    /// Links a reference in a repeat's upper bound, such as the `n` in `a_1 ... a_n`, to an earlier
     /// variable. `role` records how the format uses that variable: as a count, or as a string whose length
     /// is a count.
     fn resolve_bound(

@@ -101,8 +101,8 @@ fn lldb_stops_at_the_entry() {
 #[test]
 fn a_debugger_of_another_language_is_refused() {
     for (id, flag, remedy) in [
-        ("s.py", "--debugger=gdb", "uses pdb"),
-        ("s.rs", "--debugger=jdb", "uses gdb"),
+        ("s.py", "--debugger=gdb", "to use pdb"),
+        ("s.rs", "--debugger=jdb", "to use gdb"),
     ] {
         debug(&Sandbox::doubling(), id, "f", flag, "").expect(2, &[remedy]);
     }

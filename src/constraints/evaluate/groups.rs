@@ -5,6 +5,8 @@
 //!
 //! While an input is being generated, some of its values are *not chosen yet*, and only their bounds are known. Once
 //! all are chosen, the input is *complete*.
+//!
+//! An *assumption* is a value that the caller is only trying out, without storing it in the input.
 
 use std::collections::{BTreeSet, HashMap};
 use std::ops::ControlFlow::{self, Break, Continue};

@@ -252,11 +252,11 @@ fn largest_input_warning(growth: &GrowthAnalysis) -> Option<String> {
         return None;
     }
     let reason = if inputs.generator_stops_early {
-        "the generator's largest inputs (for `size` 100) are smaller than the constraints allow"
+        "even at its highest `size` argument, the generator's inputs are smaller than the constraints allow"
     } else if !inputs.reaches_max_n {
         "verdikt puts at most a million values in an argument"
     } else if inputs.has_run_out_of_time {
-        "no input of the largest size was made within --time"
+        "--time ran out before an input of the largest size was made"
     } else {
         "no valid input of the largest size was found"
     };

@@ -1,4 +1,4 @@
-//! Makes whole source files of a block of code.
+//! Turns a block of code from an article into complete source files.
 //!
 //! An article often shows several solutions in one block, each with its own `class Solution`. Such
 //! a block does not compile. It is split into *versions*: each has one of those classes, and all

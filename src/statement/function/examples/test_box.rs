@@ -48,7 +48,8 @@ pub fn find(source: &ExampleSource, interface: &Interface) -> FoundExamples {
         && has_params_of_one_type(interface)
     {
         let message = format!(
-            "each case needs values for {}, but this text has {}; add the missing values",
+            "each case needs values for {}, but this text has {}, so its last case is incomplete; \
+             add the missing values",
             quoted_list(params),
             count(values.len(), "value")
         );

@@ -118,6 +118,17 @@ fn a_sum_over_the_tests_is_read() {
 }
 
 #[test]
+fn a_guard_may_list_the_values_of_its_index() {
+    for guard in [r"1 \le i \le N", r"i = 1, 2, \ldots, N"] {
+        let rule = format!(
+            "$S_i$ is a string of length 2 consisting of lowercase English letters $({guard})$."
+        );
+        let lines = ["|S_i| == 2", r#"S_i matches "^[a-z]*$""#];
+        assert_reads(r"N/S_1/\vdots/S_N", "2/ab/cd", &[&rule], &lines);
+    }
+}
+
+#[test]
 fn a_parity_is_kept_when_the_rest_of_its_sentence_is_unread() {
     let rule = "$N$ is an odd number between 3 and 9, counting the posts.";
     let (lines, unread) = read("N", "5", &[rule]);

@@ -119,7 +119,7 @@ fn quote_bare_characters(tokens: &mut [Token], names: &Names) {
     for position in verb + 1..tokens.len() {
         let token = &tokens[position];
         // The rest of the sentence is a condition, in which letters are indices.
-        if token.is_any(&["if", "for", "where"]) {
+        if token.is_any(&["if", "for", "where"]) || opens_index_list(&tokens[position..], names) {
             break;
         }
         if token.is_any(&["length", "lengths", "長"]) {
@@ -198,4 +198,12 @@ fn is_listed_alone(tokens: &[Token], position: usize) -> bool {
         None => true,
     };
     starts_item && ends_item
+}
+
+/// Returns whether the tokens start like `(i = 1, 2, ..., N)`, whose digits are numbers.
+fn opens_index_list(tokens: &[Token], names: &Names) -> bool {
+    let [bracket, index, sign, ..] = tokens else {
+        return false;
+    };
+    bracket.is("(") && names.is_index(&index.text) && sign.is_any(&["=", "=="])
 }
