@@ -75,8 +75,8 @@ fn time_on_largest_input(curve: &Curve, growth: &GrowthAnalysis) -> Option<Strin
     if !largest.is_projected {
         Some(time)
     } else if largest.nanoseconds == limit_nanoseconds {
-        // The run was stopped at the limit, and the smaller inputs predict no longer time. So the
-        // time is known only to be over the limit.
+        // The run was stopped at the limit, and the smaller inputs do not predict a time above it.
+        // So the time is known only to be over the limit.
         Some(format!("over {time}"))
     } else {
         Some(format!("{time} projected"))
