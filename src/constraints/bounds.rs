@@ -56,7 +56,7 @@ impl Constraints {
             {
                 vec![Narrowing {
                     rule: id,
-                    place: group.indices[0].length,
+                    place: group.indices[0].length_place,
                     required_lengths: Vec::new(),
                     depends_on_others: true,
                 }]
@@ -77,7 +77,7 @@ impl Constraints {
                 required_lengths.extend(
                     rule.indices
                         .iter()
-                        .map(|index| self.places[index.length].variable),
+                        .map(|index| self.places[index.length_place].variable),
                 );
             }
             narrowings.push(Narrowing {
@@ -100,8 +100,10 @@ impl Constraints {
                 continue;
             };
             for index in &group.indices {
-                if self.variable_of(index.length).is_single() && !places.contains(&index.length) {
-                    places.push(index.length);
+                if self.variable_of(index.length_place).is_single()
+                    && !places.contains(&index.length_place)
+                {
+                    places.push(index.length_place);
                 }
             }
         }

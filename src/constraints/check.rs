@@ -106,8 +106,7 @@ impl Constraints {
         let mut sums = TestSums::default();
         for rule in rules {
             for sum in rule.sums_over_tests() {
-                let [_test_count, term] = sum;
-                sums.insert(sum, self.add_up(term, tests));
+                sums.insert(sum, self.add_up(&sum.term, tests));
             }
         }
         sums
@@ -140,7 +139,7 @@ impl Evaluator<'_> {
                     None => Continue(()),
                 });
                 let reason = flow.break_value().flatten()?;
-                let list = group.indices.first().map(|index| index.length);
+                let list = group.indices.first().map(|index| index.length_place);
                 Some(Violation::MissingProperty { list, reason })
             }
         }
@@ -162,8 +161,8 @@ impl Evaluator<'_> {
         let mut list_count = 0;
         let mut combinations = 1.0;
         for index in &rule.indices {
-            if self.constraints.variable_of(index.length).is_single()
-                && let Some(length) = self.evaluate_place(index.length).number()
+            if self.constraints.variable_of(index.length_place).is_single()
+                && let Some(length) = self.evaluate_place(index.length_place).number()
             {
                 list_count += 1;
                 combinations *= length.to_f64();
@@ -222,7 +221,7 @@ impl Evaluator<'_> {
 
     /// Returns the values of a binary tree's nodes from left to right.
     fn values_in_order(&self, nodes: &ValueGroup) -> Option<Vec<Value>> {
-        let place = nodes.indices.first()?.length;
+        let place = nodes.indices.first()?.length_place;
         let Type::Node(node_type) = self.constraints.variable_of(place).ty else {
             return None;
         };

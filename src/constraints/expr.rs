@@ -23,9 +23,7 @@ pub enum Expr {
     Abs(Box<Expr>),
     /// The sum, the minimum or the maximum of a group.
     Aggregate(Operator, Box<ValueGroup>),
-    /// A sum over all tests of an input. It holds the number of tests, and then the term that is summed. While
-    /// one test is being generated, the sum is taken to be the product of the two.
-    SumOverTests(Box<[Expr; 2]>),
+    SumOverTests(Box<SumOverTests>),
     /// This is 1 if the condition holds and 0 if not. `count(…)` is a sum of indicators.
     Indicator(Box<Condition>),
 }
@@ -56,12 +54,20 @@ pub struct ValueGroup {
     pub is_self_contained: bool,
 }
 
+/// A sum over all tests of an input, such as `sum(n)`.
+#[derive(Debug, Clone, PartialEq)]
+pub struct SumOverTests {
+    pub test_count: Expr,
+    /// The number that each test adds to the sum.
+    pub term: Expr,
+}
+
 /// An index, with the values that it runs through: one value for each item of a list.
 #[derive(Debug, Clone, PartialEq)]
 pub struct LoopIndex {
     pub id: IndexId,
-    /// The place for the length of the list.
-    pub length: PlaceId,
+    /// The place, such as `nums.length`, that holds the length of the list.
+    pub length_place: PlaceId,
     /// The first value. It is usually 0, but it is 1 for the `i` in `nums[i - 1]`.
     pub first: usize,
 }
@@ -133,7 +139,8 @@ impl Expr {
     pub(super) fn children(&self) -> Vec<&Self> {
         match self {
             Self::List(items) => items.iter().collect(),
-            Self::Arithmetic(_, sides) | Self::SumOverTests(sides) => sides.iter().collect(),
+            Self::Arithmetic(_, sides) => sides.iter().collect(),
+            Self::SumOverTests(sum) => vec![&sum.test_count, &sum.term],
             Self::Abs(inner) => vec![inner],
             Self::Aggregate(_, group) => vec![&group.member],
             Self::Indicator(condition) => condition.operands(),

@@ -91,7 +91,11 @@ impl Constraints {
                     _ => 0,
                 };
                 for id in self.free_indices(&subscript) {
-                    candidates.push(LoopIndex { id, length, first });
+                    candidates.push(LoopIndex {
+                        id,
+                        length_place: length,
+                        first,
+                    });
                 }
                 for candidate in candidates {
                     if wanted.contains(&candidate.id) && !has_index(&loops, candidate.id) {

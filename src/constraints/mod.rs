@@ -80,7 +80,7 @@ mod warnings;
 pub use bounds::Narrowing;
 pub use error::LineError;
 pub use evaluate::{EvalCache, Evaluator, text_from_chars};
-pub use expr::{Condition, Expr, LoopIndex, ValueGroup};
+pub use expr::{Condition, Expr, LoopIndex, SumOverTests, ValueGroup};
 pub use formats::DeclaredLength;
 pub use graphs::UnionFind;
 pub use ids::{IdVec, IndexId, PlaceId, RootId, RuleId, VariableId};

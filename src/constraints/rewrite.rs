@@ -194,7 +194,7 @@ fn edge_count_bound(edges: &ValueGroup, relation: Relation, node_count: &Expr) -
     };
     let limit = Expr::arithmetic(Operator::Subtract, node_count.clone(), Expr::integer(1));
     vec![Requirement::compare(
-        Expr::Place(index.length),
+        Expr::Place(index.length_place),
         relation,
         limit,
     )]

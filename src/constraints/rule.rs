@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::expr::{Condition, Expr, LoopIndex, ValueGroup};
+use super::expr::{Condition, Expr, LoopIndex, SumOverTests, ValueGroup};
 use super::ids::PlaceId;
 use super::number::Relation;
 use crate::words::shorten;
@@ -134,8 +134,7 @@ impl Rule {
             .filter(|expr| matches!(expr, Expr::Aggregate(..)))
     }
 
-    /// Returns the contents of each [`Expr::SumOverTests`] in the rule.
-    pub(super) fn sums_over_tests(&self) -> Vec<&[Expr; 2]> {
+    pub(super) fn sums_over_tests(&self) -> Vec<&SumOverTests> {
         let mut sums = Vec::new();
         for expr in self.subexpressions() {
             if let Expr::SumOverTests(sum) = expr {

@@ -64,7 +64,7 @@ impl Evaluator<'_> {
     pub(super) fn describe_operation(&self, rule: &Rule, input: &[Value]) -> Option<String> {
         let class = self.constraints.class()?;
         let call_index = rule.indices.first()?;
-        let root = self.constraints.places[call_index.length].root;
+        let root = self.constraints.places[call_index.length_place].root;
         let method_name = &self.constraints.method_of_root(root)?.name;
         // The rule's index counts only the calls of this method. This finds the same call among all calls.
         let (position, _) = class
@@ -110,7 +110,7 @@ impl Evaluator<'_> {
             (_, Expr::Indicator(_)) => "count",
             _ => "sum",
         };
-        let list = self.name_of(group.indices.first()?.length);
+        let list = self.name_of(group.indices.first()?.length_place);
         let value = self.evaluate(aggregate).number()?;
         Some(format!("the {noun} in `{list}` is {value}"))
     }

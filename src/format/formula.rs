@@ -136,6 +136,10 @@ impl IntegerFormula {
         sum
     }
 
+    pub fn plus_constant(&self, constant: i64) -> Self {
+        self.plus_multiple(1, &Self::from(constant))
+    }
+
     pub fn minus(&self, other: &Self) -> Self {
         self.plus_multiple(-1, other)
     }

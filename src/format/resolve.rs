@@ -375,10 +375,7 @@ impl VariableResolver {
 
 /// Returns `last - first + 1`.
 fn length_of(repeat: &Repeat) -> IntegerFormula {
-    repeat
-        .last
-        .minus(&repeat.first)
-        .plus_multiple(1, &IntegerFormula::from(1))
+    repeat.last.minus(&repeat.first).plus_constant(1)
 }
 
 /// Returns the value of each kind's first word: integers if all words are plain integers, and strings otherwise.

@@ -13,7 +13,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use std::rc::Rc;
 
 use super::{EvalCache, Evaluated, Evaluator};
-use crate::constraints::{Expr, Interval, LoopIndex, Operator, ValueGroup};
+use crate::constraints::{Interval, LoopIndex, Operator, SumOverTests, ValueGroup};
 use crate::model::Value;
 
 /// The sums over all tests of an input, for the rules such as `sum(n) <= 10^5`.
@@ -24,9 +24,8 @@ pub struct TestSums {
 }
 
 impl TestSums {
-    /// Records the result for the contents of an [`Expr::SumOverTests`].
-    pub fn insert(&mut self, sum: &[Expr; 2], result: Interval) {
-        self.sums.insert(sum.as_ptr().addr(), result);
+    pub fn insert(&mut self, sum: &SumOverTests, result: Interval) {
+        self.sums.insert(std::ptr::from_ref(sum).addr(), result);
     }
 
     /// Returns a cache for an evaluator, which already holds these sums and the number of tests.
@@ -52,7 +51,7 @@ impl Evaluator<'_> {
         let Some((index, inner_indices)) = indices.split_first() else {
             return visit();
         };
-        let Some(length) = self.evaluate_place(index.length).interval() else {
+        let Some(length) = self.evaluate_place(index.length_place).interval() else {
             // The list does not exist, so there is nothing to visit.
             return Continue(());
         };
@@ -63,11 +62,12 @@ impl Evaluator<'_> {
         // index has to run over the nulls too.
         let is_tree = self
             .constraints
-            .variable_of(index.length)
+            .variable_of(index.length_place)
             .ty
             .is_tree_or_graph();
         let position_count = if is_tree && self.is_input_complete() {
-            self.stored_value(index.length).map_or(0, Value::length)
+            self.stored_value(index.length_place)
+                .map_or(0, Value::length)
         } else {
             length.to_i64() as usize
         };
@@ -161,22 +161,24 @@ impl Evaluator<'_> {
         if operator == Operator::Add {
             // A sum is estimated as one term times the number of terms.
             for index in &group.indices {
-                let length = without_input.evaluate_place(index.length).interval()?;
+                let length = without_input
+                    .evaluate_place(index.length_place)
+                    .interval()?;
                 estimate = estimate.apply(Operator::Multiply, length)?;
             }
         }
         Some(estimate)
     }
 
-    /// Evaluates the contents of an [`Expr::SumOverTests`]. If the real sum is not known, it assumes that all
-    /// tests are like the current one.
-    pub fn sum_over_tests(&self, sum: &[Expr; 2]) -> Option<Interval> {
-        if let Some(real_sum) = self.cache.numbers.borrow().get(&sum.as_ptr().addr()) {
+    /// Evaluates a sum over all tests. While one test is being generated, the real sum is not
+    /// known. The sum is then estimated as if all tests were like the current one.
+    pub fn sum_over_tests(&self, sum: &SumOverTests) -> Option<Interval> {
+        let key = std::ptr::from_ref(sum).addr();
+        if let Some(real_sum) = self.cache.numbers.borrow().get(&key) {
             return Some(*real_sum);
         }
-        let [test_count, term] = sum;
-        let test_count = self.evaluate(test_count).interval()?;
-        test_count.apply(Operator::Multiply, self.evaluate(term).interval()?)
+        let test_count = self.evaluate(&sum.test_count).interval()?;
+        test_count.apply(Operator::Multiply, self.evaluate(&sum.term).interval()?)
     }
 
     /// Returns the key under which a result about a group is cached. Returns `None` if the result must not be
@@ -186,7 +188,10 @@ impl Evaluator<'_> {
             return None;
         }
         if let Some((assumed, _)) = self.assumption.get()
-            && group.indices.iter().any(|index| index.length == assumed)
+            && group
+                .indices
+                .iter()
+                .any(|index| index.length_place == assumed)
         {
             return None;
         }

@@ -7,7 +7,9 @@
 use super::operand::Operand;
 use super::{Resolved, Resolver};
 use crate::constraints::syntax::Syntax;
-use crate::constraints::{Expr, LineError, Operator, Property, Relation, Requirement, ValueGroup};
+use crate::constraints::{
+    Expr, LineError, Operator, Property, Relation, Requirement, SumOverTests, ValueGroup,
+};
 use crate::model::Type;
 use crate::words::suggest;
 
@@ -141,7 +143,10 @@ impl Resolver<'_> {
         let root = self.constraints.variables[test_count].root;
         let test_count = Expr::Place(self.constraints.root_place(root));
         Some(Operand::new(
-            Expr::SumOverTests(Box::new([test_count, term.expr])),
+            Expr::SumOverTests(Box::new(SumOverTests {
+                test_count,
+                term: term.expr,
+            })),
             term.ty,
         ))
     }
@@ -276,7 +281,7 @@ fn permutation(values: ValueGroup, low: Expr, high: Expr) -> Vec<Requirement> {
     let difference = Expr::arithmetic(Operator::Subtract, high.clone(), low.clone());
     let required_count = Expr::arithmetic(Operator::Add, difference, Expr::integer(1));
     let value_count = if let [index] = &values.indices[..] {
-        Expr::Place(index.length)
+        Expr::Place(index.length_place)
     } else {
         // With several indices, no one length gives the count, so a 1 is added up for each value.
         let ones = ValueGroup {

@@ -302,7 +302,7 @@ impl<'s> Draft<'s> {
     /// the current place does not use, such as `j` when `a[i]` is checked against `a[i] != b[j]`.
     fn violates(&self, condition: &Condition, check: &RuleCheck, evaluator: &Evaluator) -> bool {
         for index in &check.other_indices {
-            let list = self.space.constraints.places[index.length].root;
+            let list = self.space.constraints.places[index.length_place].root;
             let is_list_made = *self.root_value(list) != Value::Null;
             if !is_list_made {
                 return false;
@@ -310,7 +310,7 @@ impl<'s> Draft<'s> {
             // The limit applies only to the items of a list, because there may be many of them.
             let is_list_item = self.depth() > 0;
             if is_list_item
-                && let Some(length) = evaluator.evaluate_place(index.length).number()
+                && let Some(length) = evaluator.evaluate_place(index.length_place).number()
                 && length > MAX_COMPARED_LENGTH.into()
             {
                 return false;

@@ -183,7 +183,7 @@ fn find_graphs(constraints: &Constraints) -> Vec<GraphRules<'_>> {
         let [index] = &edges.indices[..] else {
             continue;
         };
-        if !property.is_about_graphs() || !constraints.variable_of(index.length).is_single() {
+        if !property.is_about_graphs() || !constraints.variable_of(index.length_place).is_single() {
             continue;
         }
         // For `tree(n, u, v)`, the ends are `u[i]` and `v[i]`.
@@ -196,7 +196,7 @@ fn find_graphs(constraints: &Constraints) -> Vec<GraphRules<'_>> {
             Some(graph) => graph.properties.push(property),
             None => graphs.push(GraphRules {
                 ends,
-                length: constraints.places[index.length].variable,
+                length: constraints.places[index.length_place].variable,
                 properties: vec![property],
             }),
         }
@@ -208,7 +208,7 @@ fn find_graphs(constraints: &Constraints) -> Vec<GraphRules<'_>> {
 fn has_unique_rows(constraints: &Constraints, length: VariableId) -> bool {
     for rule in &constraints.rules {
         if let Requirement::Property(Property::Unique, rows) = &rule.requirement {
-            let mut lengths = rows.indices.iter().map(|index| index.length);
+            let mut lengths = rows.indices.iter().map(|index| index.length_place);
             if lengths.any(|place| constraints.places[place].variable == length) {
                 return true;
             }

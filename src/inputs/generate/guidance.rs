@@ -183,7 +183,7 @@ impl<'s> ConditionReader<'_, 's> {
     /// Suggests a random item of the list in `x in list`.
     fn suggest_item(&mut self, list: &ValueGroup) {
         for index in &list.indices {
-            let length = self.evaluator.evaluate_place(index.length).number();
+            let length = self.evaluator.evaluate_place(index.length_place).number();
             let length = length.map_or(0, Number::to_i64).max(1);
             let position = self.rng.usize(..length as usize);
             self.evaluator.set_index_value(index.id, position);

@@ -75,7 +75,7 @@ fn related_places(constraints: &Constraints, rule: &Rule) -> Vec<PlaceId> {
     if let Requirement::Property(property, edges) = &rule.requirement
         && property.is_about_graphs()
     {
-        related.extend(edges.indices.iter().map(|index| index.length));
+        related.extend(edges.indices.iter().map(|index| index.length_place));
     }
     related
 }

@@ -2,7 +2,18 @@
 //! Kotlin.
 //!
 //! A whole program reads stdin and writes stdout. To add a language, add an entry here.
-//! `CommandLanguage` describes the fields.
+//! `CommandLanguage` describes the fields. A tool's `section` and `variable` are the section of
+//! `verdikt.toml` and the environment variable in which a user can choose another command for it.
+//!
+//! The commands have these placeholders:
+//!
+//! | Placeholder | Stands for |
+//! |---|---|
+//! | `{source}` | The copy of the source file in the build cache |
+//! | `{folder}`, `{name}` | The folder and the file name of the user's original source file |
+//! | `{build}`, `{exe}` | The folder in the cache that holds the build, and the executable in it |
+//! | `{flags}` | The user's flags for the tool |
+//! | `{memoryMb}`, `{heapMb}`, `{stackKb}` | The memory limit, and the parts of it for the heap and the stack |
 
 use super::imports::ImportTracking;
 use super::{CommandLanguage, RunMethod};
@@ -101,7 +112,8 @@ const JAVASCRIPT: CommandLanguage = CommandLanguage {
         ..DEFAULT_INFO
     },
     support_files: driver_files!["start.cjs"],
-    // The build only checks the syntax.
+    // The build only checks the syntax. Both commands read the copy, and also get the original's
+    // path, so that errors show that path and `require` finds the files beside it.
     build_command: Some("node {flags} {build}/start.cjs check {source} {folder}/{name}"),
     import_tracking: ImportTracking::LoadedAtRunTime,
     run_method: RunMethod::Command(
@@ -121,8 +133,8 @@ const KOTLINC: ToolSpec = ToolSpec {
     section: "kotlin",
     variable: "VERDIKT_KOTLINC",
     names: &["kotlinc"],
-    // kotlinc takes seconds to print its version, so the size and the modification time of its file
-    // are used instead.
+    // kotlinc takes seconds to print its version, so verdikt does not ask for it. To notice an
+    // upgrade, verdikt looks at the size and the modification time of the `kotlinc` file.
     version_arguments: &[],
     package: "Kotlin",
     min_version: None,

@@ -99,15 +99,19 @@ impl<'a> ItemizedBlock<'a> {
         }
     }
 
-    /// Returns whether the version of `solution` has the item at `index`. If a name has several
-    /// definitions, the version gets the last one up to its solution, or else the first one.
+    /// Returns whether the item at `index` goes into the version that is built around the item at
+    /// `solution`.
+    ///
+    /// A file can define a name only once. So if the block defines a helper several times, the
+    /// version gets the nearest definition above its solution. If all the definitions are below
+    /// the solution, it gets the first of them.
     fn belongs_to_version(&self, index: usize, solution: usize) -> bool {
         let Some(name) = &self.names[index] else {
             return true;
         };
         let definitions = &self.definitions[name];
-        let latest = definitions.iter().rfind(|&&other| other <= solution);
-        index == *latest.unwrap_or(&definitions[0])
+        let nearest_above = definitions.iter().rfind(|&&other| other <= solution);
+        index == *nearest_above.unwrap_or(&definitions[0])
     }
 }
 
@@ -147,8 +151,10 @@ fn name_of(item: &CodeItem, lines: &[&str]) -> Option<String> {
     if !is_forward_declaration && let Some(definition) = DEFINITION.captures(head) {
         return Some(definition[1].to_owned());
     }
-    let is_declaration = head.ends_with(';') || body.iter().any(|line| line.contains('{'));
-    if !is_declaration || is_comment(head) {
+    // What remains are items without one of the keywords above, such as a C++ function or a global
+    // variable. They end in `;` or have braces, which tells them from Python statements.
+    let has_c_syntax = head.ends_with(';') || body.iter().any(|line| line.contains('{'));
+    if !has_c_syntax || is_comment(head) {
         return None;
     }
     // The name is the whole first line without its spaces, so that overloaded functions differ.
