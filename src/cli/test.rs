@@ -153,7 +153,11 @@ fn judge_once(
         // If all builds are cached, the slowest step of a run is to ask rustc for its version. So
         // that step starts now, in the background. Only a Rust build waits for the answer, and that
         // build reports any error.
-        scope.spawn(|| Rust.check_tools(&builder));
+        scope.spawn(|| {
+            if workspace.has_solution_in(&Rust) {
+                let _ = Rust.check_tools(&builder);
+            }
+        });
         // The helper processes that run the solutions also start in the background.
         scope.spawn(supervisor::start_early);
         judge_and_report(global, arguments, workspace, selection, &builder)

@@ -73,6 +73,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{env, fs, io};
 
+use walkdir::WalkDir;
+
 pub use answers::{NewAnswer, store_answers};
 pub use case_file::{Case, read_case};
 pub use format_file::FORMAT_KEYS;
@@ -90,7 +92,7 @@ pub use unused_files::needs_no_warning;
 
 use crate::error::{Error, Result};
 use crate::files::{self, text};
-use crate::language::{Builder, Config};
+use crate::language::{Builder, Config, Language};
 
 /// The folder for builds, and for everything else that verdikt can make again.
 pub const OUTPUT_FOLDER: &str = "target/verdikt";
@@ -173,6 +175,16 @@ impl Workspace {
     pub fn read(&self, relative: &Path) -> Result<String> {
         let file = text::read(&self.path(relative), relative)?;
         Ok(file.text)
+    }
+
+    /// Returns whether the folder of some problem under `solutions/` has a file in this language.
+    pub fn has_solution_in(&self, language: &dyn Language) -> bool {
+        let extensions = language.info().extensions;
+        WalkDir::new(self.path(files::SOLUTIONS))
+            .max_depth(2)
+            .into_iter()
+            .flatten()
+            .any(|entry| files::has_extension(entry.path(), extensions))
     }
 
     /// Returns a builder for this workspace's programs. If `is_strict` is set, a missing compiler or interpreter
