@@ -241,6 +241,7 @@ mod tests {
             source,
             expects: None,
             claim: None,
+            is_reference: false,
         }
     }
 

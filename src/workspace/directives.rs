@@ -5,6 +5,7 @@
 //! | `// verdikt: expect WA` | The solution is meant to get this verdict. `TLE\|MLE` allows either |
 //! | `// verdikt: expect score 30` | The solution is meant to get this score |
 //! | `// verdikt: time O(n log n)` | The solution claims this time complexity |
+//! | `// verdikt: reference` | The solution is right, and may be slow |
 //! | `// verdikt: stub` | The file has no code yet; see `stub.rs` |
 //!
 //! A comment line that starts with exactly `verdikt:` must be a valid directive, or it is an error. If the word is
@@ -28,6 +29,7 @@ pub struct Directives {
     pub expected: Option<ExpectedResult>,
     /// The time complexity from a `verdikt: time` comment.
     pub claim: Option<ComplexityClaim>,
+    pub is_reference: bool,
 }
 
 pub fn read_directives(source: &Source) -> Result<Directives> {
@@ -59,6 +61,10 @@ impl Directives {
         let (first_word, rest) = split_first_word(directive);
         // This directive is valid, but `stub.rs` reads it, so there is nothing to record.
         if first_word == stub::DIRECTIVE {
+            return Ok(());
+        }
+        if first_word.eq_ignore_ascii_case("reference") {
+            self.is_reference = true;
             return Ok(());
         }
         if first_word.eq_ignore_ascii_case("expect")

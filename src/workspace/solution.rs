@@ -21,6 +21,9 @@ pub struct Solution {
     pub expects: Option<ExpectedResult>,
     /// The time complexity that the solution claims, in a comment such as `// verdikt: time O(n)`.
     pub claim: Option<ComplexityClaim>,
+    /// Whether the solution has the comment `// verdikt: reference`, which says that its answers
+    /// are right and that it may be slow.
+    pub is_reference: bool,
 }
 
 impl Workspace {
@@ -78,6 +81,7 @@ impl Workspace {
             source,
             expects: directives.expected,
             claim: directives.claim,
+            is_reference: directives.is_reference,
         })
     }
 

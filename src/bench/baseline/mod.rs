@@ -151,6 +151,7 @@ impl ProblemBaseline<'_> {
             source,
             expects: None,
             claim: None,
+            is_reference: false,
         }))
     }
 

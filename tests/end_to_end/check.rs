@@ -1,0 +1,1 @@
+//! `verdikt check`, which says whether a solution is ready to submit.

@@ -1,0 +1,1 @@
+//! A search reaches every size that the constraints allow, or says which it did not.

@@ -1,0 +1,1 @@
+//! Solutions that are marked `verdikt: reference`.

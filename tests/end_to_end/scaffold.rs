@@ -1,0 +1,1 @@
+//! `verdikt scaffold`, which writes a file to fill in.
