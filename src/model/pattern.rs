@@ -165,9 +165,14 @@ fn translate_classes(source: &str) -> String {
 
 /// Escapes what Rust would take for an operator in the inside of a class.
 fn escape_operators(members: &str) -> String {
-    // Escapes and names such as `[:alpha:]` are matched too, so that they stay as they are.
+    // The matches without a named group are found only so that they stay as they are.
     regex!(
-        MEMBER = r"(?s)(?<shorthand>\\[dsw])-|\\.|\[:\^?[a-z]+:\]|(?<operator>[\[&~])|(?<dash>-)-"
+        MEMBER = r"(?sx)
+            (?<shorthand>\\[dsw])-  # A dash after a shorthand, as in \d-
+          | \\.                     # Any other escape
+          | \[:\^?[a-z]+:\]         # A name such as [:alpha:]
+          | (?<operator>[\[&~])
+          | (?<dash>-)-"
     );
     let escape = |found: &Captures| {
         // The dash in `\d-`, and the second dash in `--`, must be ordinary characters.

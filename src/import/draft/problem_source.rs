@@ -39,7 +39,8 @@ impl ProblemSource {
         }
 
         // If standard input is a terminal, this completes the prompt "Paste ...".
-        let description = "the article, the statement with its stub, or the problem's JSON";
+        let description =
+            "a statement with its starter code, an article with a solution, or the problem's JSON";
         let file = NamedText::read(path, description)?;
         if let Some(language) = config.language_of(path) {
             return Ok(Self::Code(ProblemFiles::from_solution(Source {

@@ -26,7 +26,8 @@ pub fn has_constraints_section(text: &str) -> bool {
         .is_empty()
 }
 
-/// Reads the rules in a text whose line ends are `\n`. All of the `inputs` meet the result.
+/// Reads the rules in a text whose line ends are `\n`. A rule that one of the `inputs` breaks does
+/// not become a constraint.
 pub fn read_rules(text: &str, path: &Path, interface: &Interface, inputs: &[&[Value]]) -> Reading {
     let prose = sections::read_prose(text);
     rules::read_function_prose(&prose, text, path, interface, inputs)

@@ -184,7 +184,9 @@ fn read_node_origin(fields: &Fields, function: &Function) -> JsonResult<NodeOrig
             return Err(node.error(message));
         }
         if origin != NodeOrigin::Anywhere {
-            return Err(node.error("an answer cannot be both `copy` and `original`; remove one"));
+            let message = "an answer cannot be both a `copy`, which has new nodes, and `original`, \
+                           which has the input's nodes; remove one of the two keys";
+            return Err(node.error(message));
         }
         origin = origin_if_set;
     }

@@ -221,7 +221,7 @@ fn add_files(draft: &mut Draft, files: Vec<(PathBuf, Vec<u8>)>) -> Result<(), St
             Some(FileContents::Bytes(existing)) if *existing == bytes => {}
             Some(_) => {
                 return Err(format!(
-                    "its `{}` differs from the output validator's file of the same name",
+                    "the input validator and the output validator have different files named `{}`",
                     path.display()
                 ));
             }
