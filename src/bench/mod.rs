@@ -110,7 +110,19 @@ impl<'a> Benchmark<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Self {
         progress(format_args!("{}: checking answers", suite.problem.name));
-        let (passed, untimed) = check_solutions(&settings.builder, suite, diagnostics);
+        let (mut passed, mut untimed) = check_solutions(&settings.builder, suite, diagnostics);
+        // A reference passes even if it is too slow for some cases. But solutions can be ranked only
+        // on the same cases, and the large cases must not be left out for the sake of a reference.
+        let has_skipped_a_case = |judgement: &mut Judgement| {
+            let mut skipped = judgement.skipped_cases();
+            skipped.any(|(case, _)| (settings.is_case_selected)(case))
+        };
+        for judgement in passed.extract_if(.., has_skipped_a_case) {
+            untimed.push(UntimedSolution {
+                judgement,
+                failure_while_timed: None,
+            });
+        }
         let mut benchmark = Self {
             settings,
             suite,

@@ -5,7 +5,7 @@ use std::slice;
 use crate::error::Diagnostics;
 use crate::judge::{JudgeOptions, Judgement, judge};
 use crate::language::Builder;
-use crate::model::{Outcome, Verdict};
+use crate::model::{Outcome, RunFailure, Verdict};
 use crate::parallel;
 use crate::words::NO_PROGRESS;
 use crate::workspace::{Case, Suite};
@@ -23,16 +23,28 @@ impl UntimedSolution<'_> {
     /// error prevented any verdict.
     pub fn verdict(&self) -> Option<Verdict> {
         if let Some((_, outcome)) = &self.failure_while_timed {
+            let is_slow_reference = self.judgement.entry.solution.is_reference
+                && outcome.run_failure().is_some_and(RunFailure::is_out_of_resources);
+            if is_slow_reference {
+                return Some(Verdict::Skipped);
+            }
             return Some(outcome.verdict());
         }
         if self.judgement.compile_error().is_some() {
             return Some(Verdict::CompileError);
         }
-        if self.judgement.skip_reason().is_some() {
-            return Some(Verdict::Skipped);
+        if let Some((_, outcome)) = self.judgement.failures().next() {
+            return Some(outcome.verdict());
         }
-        let (_, outcome) = self.judgement.failures().next()?;
-        Some(outcome.verdict())
+        self.skip_reason().map(|_| Verdict::Skipped)
+    }
+
+    /// Returns why the solution, or its first skipped case, was skipped.
+    pub fn skip_reason(&self) -> Option<&str> {
+        match self.judgement.skipped_cases().next() {
+            Some((_, reason)) => Some(reason),
+            None => self.judgement.skip_reason(),
+        }
     }
 }
 

@@ -59,13 +59,14 @@ fn table_rows(name: &str, suite: &Suite) -> Vec<Vec<String>> {
     rows
 }
 
-/// Returns the name of each solution. A note in brackets marks a solution that is meant to fail,
-/// and a stub, which is a solution that has not been filled in yet.
+/// Returns the name of each solution. A note in brackets marks a solution that is meant to fail, a
+/// reference, and a stub, which is a solution that has not been filled in yet.
 fn solution_labels(suite: &Suite) -> Vec<String> {
     let mut labels = Vec::new();
     for solution in suite.solutions() {
         match &solution.expects {
             Some(expected) => labels.push(format!("{} ({expected})", solution.id)),
+            None if solution.is_reference => labels.push(format!("{} (reference)", solution.id)),
             None => labels.push(solution.id.clone()),
         }
     }
@@ -77,6 +78,7 @@ fn solution_labels(suite: &Suite) -> Vec<String> {
 
 fn to_json(name: &str, suite: &Suite) -> Json {
     let solutions: Vec<&String> = suite.solutions().map(|solution| &solution.id).collect();
+    let references: Vec<&String> = suite.references().map(|solution| &solution.id).collect();
     let stubs: Vec<&String> = suite.stubs.iter().map(|stub| &stub.id).collect();
     json!({
         "problem": name,
@@ -84,6 +86,7 @@ fn to_json(name: &str, suite: &Suite) -> Json {
         "cases": suite.cases.len(),
         "casesToBless": suite.unanswered.len(),
         "solutions": solutions,
+        "references": references,
         "stubs": stubs,
     })
 }

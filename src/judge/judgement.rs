@@ -60,12 +60,20 @@ impl<'a> Judgement<'a> {
             .filter(|(_, outcome)| outcome.verdict().is_failure())
     }
 
+    /// Returns the cases that got `SKIP`, each with the reason.
+    pub fn skipped_cases(&self) -> impl Iterator<Item = (&Case, &str)> {
+        self.outcomes()
+            .filter_map(|(case, outcome)| Some((case, outcome.reason_skipped()?)))
+    }
+
     /// Returns whether a case passed but took over half of the time limit, so that it might fail on
-    /// a slower judge. Times that were measured with sanitizers do not count.
+    /// a slower judge. Times that were measured with sanitizers do not count, and neither do the
+    /// times of a reference, which may be slow.
     pub fn is_near_limit(&self, outcome: &Outcome) -> bool {
         let half_of_limit = self.suite.problem.limits.time / 2;
         let is_over_half_of_limit = outcome.time.is_some_and(|time| time > half_of_limit);
-        is_over_half_of_limit && outcome.failure.is_none() && !self.is_sanitized
+        let does_time_count = !self.is_sanitized && !self.entry.solution.is_reference;
+        is_over_half_of_limit && outcome.failure.is_none() && does_time_count
     }
 
     /// Returns the compiler's output, if the solution did not compile.

@@ -11,7 +11,8 @@
 //!    The [`Validator`] checks the stored inputs. This happens once for each problem, however many
 //!    solutions it has.
 //! 3. The solution runs on each valid case, and the [`Referee`] compares its answer with the
-//!    expected answer.
+//!    expected answer. A solution that is marked `reference` may be slow, so it gets `SKIP` where it
+//!    exceeds a limit.
 //! 4. If an integer overflowed in a Rust solution, and the problem allows that, the solution runs
 //!    again without overflow checks.
 //! 5. The stack traces of crashes are matched to lines of the solution's source.
@@ -37,6 +38,8 @@ mod helper;
 mod judgement;
 mod mismatch;
 mod referee;
+mod reference;
+mod slow_runner;
 mod solution_run;
 mod tokens;
 mod validator;
@@ -49,6 +52,7 @@ pub use crashes::locate_crashes;
 pub use helper::HelperRunner;
 pub use judgement::{ExpectationResult, Judgement};
 pub use referee::Referee;
+pub use slow_runner::{SlowRunner, TimeoutBudget};
 pub use validator::Validator;
 
 use self::solution_run::{SharedSetup, SolutionRun};

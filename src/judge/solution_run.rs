@@ -9,11 +9,12 @@ use std::sync::{Arc, OnceLock};
 use super::crashes::locate_crashes;
 use super::judgement::Judgement;
 use super::referee::Referee;
+use super::reference::ReferenceRunner;
 use super::validator::Validator;
 use super::wrong_test;
 use crate::error::{Error, Result};
 use crate::language::{BuildError, BuildRequest, BuildResult, Builder};
-use crate::model::{Outcome, OverflowPolicy, Value, Verdict};
+use crate::model::{ExpectedResult, Outcome, OverflowPolicy, Value, Verdict};
 use crate::parallel;
 use crate::worker::{Program, RunPolicy, Runner};
 use crate::workspace::{Case, SolutionEntry, Suite};
@@ -96,6 +97,7 @@ impl<'a> SolutionRun<'a, '_> {
             Err(error) => return Err(error.clone()),
         };
         let mut results = self.run_cases(program.clone(), setup);
+        self.warn_if_reference_finishes_nothing(&results);
         self.retry_without_overflow_checks(&mut results, setup)?;
         // Reports do not show a crash that is expected, so its lines are not needed.
         if !self.is_expected(Verdict::RuntimeError) {
@@ -104,10 +106,40 @@ impl<'a> SolutionRun<'a, '_> {
         Ok(results)
     }
 
+    /// Returns the verdicts that need no explanation: those that the solution's `expect` comment
+    /// allows, or the exceeded limits of a reference.
+    fn expected_result(&self) -> Option<ExpectedResult> {
+        let solution = &self.entry.solution;
+        if solution.is_reference {
+            let verdicts = vec![Verdict::TimeLimit, Verdict::MemoryLimit];
+            return Some(ExpectedResult::Verdicts(verdicts));
+        }
+        solution.expects.clone()
+    }
+
     /// Returns whether the solution has an `expect` comment that allows this verdict.
     fn is_expected(&self, verdict: Verdict) -> bool {
         let expects = self.entry.solution.expects.as_ref();
         expects.is_some_and(|expected| expected.allows(verdict))
+    }
+
+    /// Adds a warning if every case of the problem is skipped for a reference. An endless loop or
+    /// recursion would otherwise look like a reference that is only slow.
+    fn warn_if_reference_finishes_nothing(&mut self, results: &[Result<Outcome>]) {
+        let solution = &self.entry.solution;
+        let has_run_every_case =
+            self.suite.has_every_case && results.len() == self.suite.cases.len();
+        if !solution.is_reference || !has_run_every_case || results.is_empty() {
+            return;
+        }
+        let is_skipped = |result: &Result<Outcome>| {
+            matches!(result, Ok(outcome) if outcome.verdict() == Verdict::Skipped)
+        };
+        if results.iter().all(is_skipped) {
+            let message = "this reference finished no case, so nothing shows that its answers are \
+                           right; look for an endless loop or recursion, or add a small case";
+            self.warning = Some(Error::at(&solution.source.path, message));
+        }
     }
 
     /// Accepts, with a warning, the cases that overflow but pass when integers wrap around.
@@ -216,13 +248,17 @@ impl<'a> SolutionRun<'a, '_> {
             }
         }
 
-        // Each scoring group (a set of cases that earn points together) gets a runner of its own. A
-        // runner gives up after a few timeouts, but timeouts in one group say nothing about the
-        // score in the next group.
-        let group_of = |case: &Case| self.suite.problem.group_of(&case.id);
         let mut outcomes = Vec::new();
-        for cases in valid_cases.chunk_by(|case, next| group_of(case) == group_of(next)) {
-            outcomes.extend(self.run_group(program.clone(), &setup.referee, cases));
+        if self.entry.solution.is_reference {
+            outcomes = self.run_reference(program, &setup.referee, &valid_cases);
+        } else {
+            // Each scoring group (a set of cases that earn points together) gets a runner of its
+            // own. A runner gives up after a few timeouts, but timeouts in one group say nothing
+            // about the score in the next group.
+            let group_of = |case: &Case| self.suite.problem.group_of(&case.id);
+            for cases in valid_cases.chunk_by(|case, next| group_of(case) == group_of(next)) {
+                outcomes.extend(self.run_group(program.clone(), &setup.referee, cases));
+            }
         }
 
         // The errors of the invalid cases are merged with the outcomes, in the entry's order.
@@ -234,6 +270,34 @@ impl<'a> SolutionRun<'a, '_> {
             } else if let Some(outcome) = outcomes.next() {
                 results.push(outcome);
             }
+        }
+        results
+    }
+
+    /// Runs a reference on one case at a time, because each timeout changes how long the later cases
+    /// may take.
+    fn run_reference(
+        &self,
+        program: Arc<Program>,
+        referee: &Referee,
+        cases: &[&Case],
+    ) -> Vec<Result<Outcome>> {
+        let mut reference = ReferenceRunner::new(program, self.policy);
+        let mut referee = referee.clone();
+        let mut results = Vec::new();
+        for &case in cases {
+            let result = self.suite.load(case).and_then(|data| {
+                let input = data.run_input(&self.suite.problem.interface);
+                reference.outcome(&input, |runner| {
+                    // The case is counted below, once it is known whether the case is skipped.
+                    let mut outcomes = self.run_batch(runner, &mut referee, &[case], &|_| {});
+                    outcomes.remove(0)
+                })
+            });
+            if let Ok(outcome) = &result {
+                (self.on_case_judged)(outcome.verdict().is_failure());
+            }
+            results.push(result);
         }
         results
     }
@@ -256,7 +320,7 @@ impl<'a> SolutionRun<'a, '_> {
             threads,
             // Each thread gets its own runner and its own referee.
             || (runner.sibling(), referee.clone()),
-            |(runner, referee), batch| self.run_batch(runner, referee, batch),
+            |(runner, referee), batch| self.run_batch(runner, referee, batch, self.on_case_judged),
         );
         let mut outcomes: Vec<_> = outcomes_by_batch.into_iter().flatten().collect();
         runner.skip_after_max_timeouts(&mut outcomes);
@@ -269,6 +333,7 @@ impl<'a> SolutionRun<'a, '_> {
         runner: &mut Runner,
         referee: &mut Referee,
         cases: &[&Case],
+        on_case_judged: &dyn Fn(bool),
     ) -> Vec<Result<Outcome>> {
         let problem = &self.suite.problem;
         let loaded = match self.suite.load_all(cases) {
@@ -291,8 +356,8 @@ impl<'a> SolutionRun<'a, '_> {
 
         // Every case before this index has already been passed to `on_case_judged`.
         let mut next_new_index = 0;
-        let expects = self.entry.solution.expects.as_ref();
-        runner.outcomes(&inputs, expects, |index, reply| {
+        let expected_result = self.expected_result();
+        runner.outcomes(&inputs, expected_result.as_ref(), |index, reply| {
             let mut answer = None;
             if searches_for_test {
                 answer = reply.answer().ok().cloned();
@@ -314,7 +379,7 @@ impl<'a> SolutionRun<'a, '_> {
             // line must not count that case twice.
             if index >= next_new_index {
                 let verdict = outcome.verdict();
-                (self.on_case_judged)(verdict.is_failure() && !self.is_expected(verdict));
+                on_case_judged(verdict.is_failure() && !self.is_expected(verdict));
             }
             next_new_index = index + 1;
             Ok(outcome)

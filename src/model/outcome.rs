@@ -73,6 +73,17 @@ pub struct Transcript {
 }
 
 impl Outcome {
+    /// Creates the outcome of a case that gets `SKIP`.
+    pub fn skipped(reason: impl Into<String>) -> Self {
+        let cause = FailureCause::NoAnswer(RunFailure::new(Verdict::Skipped, reason));
+        Self {
+            time: None,
+            memory_bytes: None,
+            failure: Some(Failure::new(cause, CapturedOutput::default(), None)),
+            transcript: None,
+        }
+    }
+
     /// Returns why the solution gave no answer, or `None` if it gave one.
     pub fn run_failure(&self) -> Option<&RunFailure> {
         match &self.failure.as_ref()?.cause {
@@ -178,12 +189,30 @@ pub struct RunFailure {
 }
 
 impl RunFailure {
+    /// The reason for a stack overflow starts with this text. The drivers under `language/` write
+    /// exactly the same text in their crash reports.
+    pub const STACK_OVERFLOW: &str = "stack overflow: it recursed too deep";
+    /// The reason for the `TLE` of an interactive solution that was not computing, but waiting.
+    pub const DEADLOCK: &str = "the solution and the interactor were each waiting for the other";
+
     pub fn new(verdict: Verdict, reason: impl Into<String>) -> Self {
         Self {
             verdict,
             reason: reason.into(),
             output: Box::default(),
             trace: Box::default(),
+        }
+    }
+
+    /// Returns whether the solution ran out of time, memory or stack. A right solution can do that
+    /// on an input that is too large for it, so such a failure does not show a bug.
+    pub fn is_out_of_resources(&self) -> bool {
+        match self.verdict {
+            // More time would not end a deadlock.
+            Verdict::TimeLimit => self.reason != Self::DEADLOCK,
+            Verdict::MemoryLimit => true,
+            Verdict::RuntimeError => self.reason.starts_with(Self::STACK_OVERFLOW),
+            _ => false,
         }
     }
 
@@ -215,4 +244,26 @@ pub struct Excerpt {
     pub lines: Vec<String>,
     /// How many further lines were left out at the end.
     pub lines_after: usize,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_time_memory_and_stack_are_resources() {
+        let located_overflow = format!("{} at a.py:3", RunFailure::STACK_OVERFLOW);
+        for (verdict, reason, expected) in [
+            (Verdict::TimeLimit, "it ran past the time limit", true),
+            (Verdict::MemoryLimit, "it needed more memory", true),
+            (Verdict::RuntimeError, &located_overflow, true),
+            (Verdict::RuntimeError, "it panicked: stack overflow", false),
+            (Verdict::TimeLimit, RunFailure::DEADLOCK, false),
+            (Verdict::OutputLimit, "the answer is over 128 MB", false),
+            (Verdict::Skipped, "skipped after 3 TLEs", false),
+        ] {
+            let failure = RunFailure::new(verdict, reason);
+            assert_eq!(failure.is_out_of_resources(), expected, "{reason}");
+        }
+    }
 }

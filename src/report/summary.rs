@@ -116,20 +116,20 @@ pub fn verdict_summary(judgement: &Judgement) -> String {
     }
     let mut case_counts = BTreeMap::new();
     for (_, outcome) in judgement.outcomes() {
-        let key = (outcome.verdict(), outcome.reason_skipped());
-        *case_counts.entry(key).or_insert(0) += 1;
+        *case_counts.entry(outcome.verdict()).or_insert(0) += 1;
     }
 
     let mut parts = Vec::new();
     if judgement.compile_error().is_some() {
         parts.push(paint(RED, Verdict::CompileError));
     }
-    for ((verdict, reason_skipped), cases) in case_counts {
-        if let Some(reason) = reason_skipped {
-            parts.push(paint(YELLOW, format!("{cases} {reason}")));
-        } else if verdict.is_failure() {
+    for (verdict, cases) in case_counts {
+        if verdict.is_failure() {
             parts.push(paint(RED, format!("{cases} {verdict}")));
         }
+    }
+    if let Some(summary) = skip_summary(judgement) {
+        parts.push(paint(YELLOW, summary));
     }
     if judgement.errors().next().is_some() {
         parts.push(paint(RED, "error"));
@@ -141,6 +141,19 @@ pub fn verdict_summary(judgement: &Judgement) -> String {
         paint(YELLOW, "no case to run")
     } else {
         paint(GREEN, Verdict::Accepted)
+    }
+}
+
+/// Says how many cases were skipped, and why the first of them was. Returns `None` if none was.
+fn skip_summary(judgement: &Judgement) -> Option<String> {
+    let (first_case, reason) = judgement.skipped_cases().next()?;
+    let cases = judgement.skipped_cases().count();
+    if judgement.entry.solution.is_reference {
+        let verdict = Verdict::Skipped;
+        Some(format!("{cases} {verdict}: on {}, {reason}", first_case.id))
+    } else {
+        // This reason starts with the word "skipped".
+        Some(format!("{cases} {reason}"))
     }
 }
 

@@ -33,6 +33,9 @@ fn failure_report(untimed: &UntimedSolution, invocation: &Invocation) -> Option<
         let reports = failure::solution_reports(&untimed.judgement, max_reports, invocation);
         return reports.into_iter().next();
     };
+    if untimed.verdict() == Some(Verdict::Skipped) {
+        return None;
+    }
     let report = failure::case_report(&untimed.judgement, case, outcome, invocation);
     let note =
         format!("the solution passed at first, then failed while being timed, so it {KEEPS_STATE}");
@@ -51,9 +54,9 @@ pub fn html_cells(untimed: &UntimedSolution, column_count: usize) -> Markup {
 
 /// Returns the solution's JSON, with a message that says why it was not timed.
 pub fn to_json(untimed: &UntimedSolution, invocation: &Invocation) -> Json {
-    let message = match untimed.judgement.skip_reason() {
-        Some(reason) => reason.to_owned(),
-        None => strip_styles(&failure_report(untimed, invocation).unwrap_or_default()),
+    let message = match failure_report(untimed, invocation) {
+        Some(report) => strip_styles(&report),
+        None => untimed.skip_reason().unwrap_or_default().to_owned(),
     };
     let mut row = json_without_times(&untimed.judgement.entry.solution.id, untimed.verdict());
     row["message"] = json!(message);

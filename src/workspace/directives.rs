@@ -10,7 +10,8 @@
 //!
 //! A comment line that starts with exactly `verdikt:` must be a valid directive, or it is an error. If the word is
 //! spelt differently (as in `Verdikt`) or is elsewhere in a line, it might be just prose or part of a string. It
-//! then counts only if a valid directive follows.
+//! then counts only if a valid directive follows. An explanation may follow any directive, as in
+//! `// verdikt: reference, tries every pair`.
 
 use super::stub;
 use crate::error::{Error, Result};
@@ -19,6 +20,8 @@ use crate::model::{ComplexityClaim, ExpectedResult, Points, Verdict};
 use crate::words::{quoted_list, shorten};
 
 const KEYWORD: &str = "verdikt";
+/// The word that follows `verdikt:` in the comment of a reference solution.
+pub(super) const REFERENCE_DIRECTIVE: &str = "reference";
 /// A message quotes at most this many characters of a directive.
 const MAX_QUOTED_CHARS: usize = 40;
 
@@ -29,6 +32,7 @@ pub struct Directives {
     pub expected: Option<ExpectedResult>,
     /// The time complexity from a `verdikt: time` comment.
     pub claim: Option<ComplexityClaim>,
+    /// Whether the solution has a `verdikt: reference` comment.
     pub is_reference: bool,
 }
 
@@ -42,11 +46,15 @@ pub fn read_directives(source: &Source) -> Result<Directives> {
             return Err(Error::at(&source.path, message).on_line(index + 1));
         }
     }
-    // `expect AC` says only that the solution is meant to pass, which is the default.
-    if directives.expected == Some(ExpectedResult::Verdicts(vec![Verdict::Accepted])) {
+    if directives.expected.as_ref().is_some_and(is_expecting_to_pass) {
         directives.expected = None;
     }
     Ok(directives)
+}
+
+/// Returns whether the expectation is `expect AC`, which says no more than the default does.
+fn is_expecting_to_pass(expected: &ExpectedResult) -> bool {
+    *expected == ExpectedResult::Verdicts(vec![Verdict::Accepted])
 }
 
 impl Directives {
@@ -63,21 +71,36 @@ impl Directives {
         if first_word == stub::DIRECTIVE {
             return Ok(());
         }
-        if first_word.eq_ignore_ascii_case("reference") {
+        if first_word.eq_ignore_ascii_case(REFERENCE_DIRECTIVE) {
             self.is_reference = true;
-            return Ok(());
+            return self.check_reference_is_meant_to_pass();
         }
         if first_word.eq_ignore_ascii_case("expect")
             && let Some(expected) = parse_expectation(rest)
         {
-            return self.add_expectation(expected);
+            self.add_expectation(expected)?;
+            return self.check_reference_is_meant_to_pass();
         }
         let remedy = format!(
             "write `verdikt: expect` and one of {}, or several as in `RE|MLE`, or `score 30`; \
-             or write `verdikt: time O(..)`",
+             or write `verdikt: time O(..)` or `verdikt: reference`",
             quoted_list(Verdict::FAILING.map(Verdict::code))
         );
         Err(invalid_directive_message(directive, &remedy))
+    }
+
+    fn check_reference_is_meant_to_pass(&self) -> Result<(), String> {
+        if self.is_reference
+            && let Some(expected) = &self.expected
+            && !is_expecting_to_pass(expected)
+        {
+            return Err(format!(
+                "this solution has both `verdikt: reference` and `verdikt: expect {expected}`; \
+                 remove `expect` if the answers are right (a reference may be slow), \
+                 or else remove `reference`"
+            ));
+        }
+        Ok(())
     }
 
     fn add_claim(&mut self, directive: &str, complexity: &str) -> Result<(), String> {
@@ -132,12 +155,15 @@ fn find_directive<'a>(line: &'a str, comment_start: &str) -> Option<&'a str> {
 
     // The spelling or the position is unusual, so the rest of the line must be a valid directive.
     let directive = after.trim_start_matches([' ', '\t', ':', '：']);
+    let has_colon = after.trim_start().starts_with([':', '：']);
     let (first_word, rest) = split_first_word(directive);
-    // A `time` directive counts anywhere in a line. `expect` changes the solution's result, so it
-    // counts only at the start of a comment line.
+    // A `time` directive counts anywhere in a line. `expect` and `reference` change the solution's
+    // result, so they count only at the start of a comment line.
     let is_valid = match &*first_word.to_lowercase() {
         "time" => directive.starts_with(first_word) && ComplexityClaim::parse(rest).is_some(),
         "expect" => starts_comment_line && parse_expectation(rest).is_some(),
+        // Without the colon, the line might be prose such as "verdikt reference manual".
+        REFERENCE_DIRECTIVE => starts_comment_line && (has_colon || !rest.contains(char::is_alphanumeric)),
         _ => false,
     };
     if is_valid { Some(directive) } else { None }
@@ -206,6 +232,10 @@ mod tests {
             ("fn f() { // verdikt time O(n)", Some("time O(n)")),
             ("\"\"\"verdikt: time O(n)", Some("time O(n)")),
             ("/* VERDIKT : expect WA */", Some("expect WA */")),
+            ("// Verdikt: Reference solution", Some("Reference solution")),
+            ("/* verdikt reference */", Some("reference */")),
+            ("// verdikt reference manual", None),
+            ("print('verdikt: reference')", None),
             ("// Verdikt: a judge", None),
             ("// verdikt times this", None),
             ("print('verdikt: expect WA')", None),

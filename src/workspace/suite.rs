@@ -153,6 +153,11 @@ impl Suite {
         self.entries.iter().map(|entry| &entry.solution)
     }
 
+    /// Returns the solutions that have the comment `// verdikt: reference`.
+    pub fn references(&self) -> impl Iterator<Item = &Solution> {
+        self.solutions().filter(|solution| solution.is_reference)
+    }
+
     /// Finds the solution that a command's argument refers to. The argument is a file name or a path. It may leave out
     /// the extension if only one solution then matches.
     pub fn find_solution(&self, argument: &str) -> Result<&Solution> {

@@ -151,7 +151,7 @@ impl ProblemBaseline<'_> {
             source,
             expects: None,
             claim: None,
-            is_reference: false,
+            is_reference: solution.is_reference,
         }))
     }
 

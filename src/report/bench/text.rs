@@ -2,8 +2,9 @@
 
 use super::{MEASUREMENT_COLUMNS, caption, conclusions, describe_warning, measurement_cells};
 use crate::bench::{Benchmark, UntimedSolution};
+use crate::model::Verdict;
 use crate::report::invocation::Invocation;
-use crate::report::style::{self, DIM, GREEN, RED, paint};
+use crate::report::style::{self, DIM, GREEN, RED, YELLOW, paint};
 use crate::report::table::{self, Column};
 use crate::report::{summary, units, untimed};
 use crate::words::{indent, terminal_safe};
@@ -49,9 +50,13 @@ fn ranking_table(benchmark: &Benchmark) -> String {
 
 /// Returns a row with dashes for the rank and the measurements, and the verdict in the last column.
 fn untimed_row(untimed: &UntimedSolution, column_count: usize) -> Vec<String> {
-    let verdict = match &untimed.failure_while_timed {
-        Some((_, outcome)) => paint(RED, format!("{} while timed", outcome.verdict())),
-        None => summary::verdict_summary(&untimed.judgement),
+    let verdict = match (&untimed.failure_while_timed, untimed.verdict()) {
+        (Some((_, outcome)), Some(Verdict::Skipped)) => {
+            let reason = format!("the reference got {} while timed", outcome.verdict());
+            paint(YELLOW, format!("{}: {reason}", Verdict::Skipped))
+        }
+        (Some((_, outcome)), _) => paint(RED, format!("{} while timed", outcome.verdict())),
+        (None, _) => summary::verdict_summary(&untimed.judgement),
     };
     let mut row = vec![
         "-".to_owned(),

@@ -1,0 +1,113 @@
+//! Runs a solution that is allowed to be too slow, without waiting for the time limit again and again.
+//!
+//! A brute force times out on every large case, and each timeout costs a whole time limit. Giving
+//! up at the first timeout would be quick, but a later, smaller case might show a wrong answer. So
+//! a [`SlowRunner`] goes through three stages, and its [`TimeoutBudget`] says how many timeouts end
+//! each of the first two:
+//!
+//! 1. Every input gets the whole time limit.
+//! 2. Every input gets the *short limit*, which is a tenth of the time limit.
+//! 3. An input gets the short limit if it is smaller than every input that has timed out. Any other
+//!    input is not run.
+//!
+//! For example, take a limit of 2 s, a budget of 1 and 5 timeouts, and 20 inputs of rising size that
+//! are all too large. The runner waits for 2 s once, then for 0.2 s five times, and leaves out the
+//! other 14 inputs.
+
+use std::sync::Arc;
+
+use crate::error::Result;
+use crate::model::{RunFailure, Value, Verdict};
+use crate::worker::{Program, Reply, RunPolicy, Runner};
+
+/// The short limit is the time limit divided by this number.
+const SHORT_LIMIT_DIVISOR: u32 = 10;
+
+/// How many timeouts are worth waiting for.
+#[derive(Clone, Copy)]
+pub struct TimeoutBudget {
+    pub with_whole_limit: usize,
+    pub with_short_limit: usize,
+}
+
+impl TimeoutBudget {
+    /// Every input gets the whole time limit.
+    pub const UNLIMITED: Self = Self {
+        with_whole_limit: usize::MAX,
+        with_short_limit: 0,
+    };
+}
+
+/// Calls one program, and gives it less time once it has timed out.
+pub struct SlowRunner {
+    runner: Runner,
+    policy: RunPolicy,
+    budget: TimeoutBudget,
+    timeouts: usize,
+    /// The size of the smallest input that has timed out.
+    smallest_timeout_size: usize,
+}
+
+impl SlowRunner {
+    /// Creates a runner. `budget` replaces the limit on timeouts that `policy` has.
+    pub fn new(program: Arc<Program>, policy: RunPolicy, budget: TimeoutBudget) -> Self {
+        let policy = RunPolicy {
+            max_timeouts: usize::MAX,
+            ..policy
+        };
+        Self {
+            runner: Runner::new(program, policy),
+            policy,
+            budget,
+            timeouts: 0,
+            smallest_timeout_size: usize::MAX,
+        }
+    }
+
+    /// Returns the program, with the limits that the next call will get.
+    pub fn program(&self) -> &Arc<Program> {
+        self.runner.program()
+    }
+
+    pub fn has_short_limit(&self) -> bool {
+        self.timeouts >= self.budget.with_whole_limit
+    }
+
+    /// Calls the program with `input`. Returns `None` if the input is not worth running.
+    pub fn call(&mut self, input: &[Value]) -> Result<Option<Reply>> {
+        let Some(runner) = self.runner_for(input) else {
+            return Ok(None);
+        };
+        let reply = runner.call(input)?;
+        if let Some(failure) = reply.run_failure() {
+            self.record_failure(input, failure);
+        }
+        Ok(Some(reply))
+    }
+
+    /// Returns the runner to call with `input`, or `None` if the input is not worth running. If the
+    /// call gives no answer, the caller must pass the failure to [`Self::record_failure`].
+    pub fn runner_for(&mut self, input: &[Value]) -> Option<&mut Runner> {
+        let budget = self.budget;
+        let is_budget_spent = self.has_short_limit()
+            && self.timeouts - budget.with_whole_limit >= budget.with_short_limit;
+        if is_budget_spent && Value::size_of_all(input) >= self.smallest_timeout_size {
+            return None;
+        }
+        Some(&mut self.runner)
+    }
+
+    /// Counts the failure if it is a timeout, and shortens the limit when the budget says so.
+    pub fn record_failure(&mut self, input: &[Value], failure: &RunFailure) {
+        if failure.verdict != Verdict::TimeLimit {
+            return;
+        }
+        self.timeouts += 1;
+        self.smallest_timeout_size = self.smallest_timeout_size.min(Value::size_of_all(input));
+        if self.timeouts == self.budget.with_whole_limit {
+            let mut program = Program::clone(self.runner.program());
+            program.limits.time /= SHORT_LIMIT_DIVISOR;
+            self.runner = Runner::new(program, self.policy);
+        }
+    }
+}
