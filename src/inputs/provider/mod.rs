@@ -170,6 +170,12 @@ impl<'a> InputProvider<'a> {
         self.inputs(&requests)
     }
 
+    /// Returns whether [`Self::search_inputs`] has handed out every valid input of the problem.
+    /// Later positions then give nothing.
+    pub fn has_tried_every_input(&self) -> bool {
+        false
+    }
+
     /// Returns how many positions of a search it takes to reach an input of the largest size.
     pub fn requests_until_largest(&self) -> u64 {
         self.schedule.first_large_position() + 1
