@@ -163,7 +163,7 @@ impl Constraints {
     }
 
     /// Restricts a variable to an interval. Restricting `a[i]` also restricts `a[0]`.
-    fn restrict_variable(
+    pub fn restrict_variable(
         &self,
         variable: VariableId,
         allowed: Interval,
@@ -280,6 +280,16 @@ fn are_plain_subscripts(subscripts: &[Expr]) -> bool {
 }
 
 impl Narrowing {
+    /// Returns whether the narrowing can remove further numbers after the generator has chosen something. That is
+    /// true if it depends on other variables, as `k <= n` does, or leaves gaps in one number, as `n % 2 == 0` does.
+    pub fn can_narrow_again(&self, constraints: &Constraints) -> bool {
+        let condition = constraints.rules[self.rule].condition();
+        let comparison = condition.and_then(|rule| rule.comparison_of(&Expr::Place(self.place)));
+        let is_plain_bound = comparison.is_some_and(|(relation, _)| relation != Relation::Unequal);
+        self.depends_on_others
+            || (constraints.variable_of(self.place).is_single() && !is_plain_bound)
+    }
+
     fn applies(&self, intervals: &Intervals) -> bool {
         self.required_lengths
             .iter()

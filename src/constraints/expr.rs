@@ -191,6 +191,12 @@ impl Condition {
         }
     }
 
+    /// Returns whether the condition uses a place, outside of subscripts.
+    pub fn mentions(&self, place: PlaceId) -> bool {
+        let mut places = self.operands().into_iter().flat_map(Expr::places);
+        places.any(|mentioned| mentioned == place)
+    }
+
     /// Returns the group of each `x in list` in the condition.
     pub fn searched_groups(&self) -> Vec<&ValueGroup> {
         match self {

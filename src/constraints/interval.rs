@@ -59,6 +59,11 @@ impl Interval {
         Self::new(self.low.max(other.low), self.high.min(other.high))
     }
 
+    /// Returns the smallest interval that holds both intervals.
+    pub fn hull(self, other: Self) -> Self {
+        Self::new(self.low.min(other.low), self.high.max(other.high))
+    }
+
     /// Returns the two ends as a minimum and a maximum length. An infinite end becomes `usize::MAX`.
     pub fn to_lengths(self) -> (usize, usize) {
         (to_length(self.low.max(Number::ZERO)), to_length(self.high))

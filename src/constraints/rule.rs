@@ -61,6 +61,11 @@ pub enum Property {
 }
 
 impl Property {
+    /// Returns whether the property says how many nodes a graph has, and so which numbers they can have.
+    pub fn fixes_node_numbers(&self) -> bool {
+        matches!(self, Self::Parents | Self::Tree(_) | Self::Connected(_))
+    }
+
     pub fn is_about_graphs(&self) -> bool {
         !matches!(
             self,

@@ -32,7 +32,7 @@ use crate::constraints::{
 };
 use crate::inputs::path::{value_at, value_at_mut};
 use crate::inputs::shape::ItemPosition;
-use crate::inputs::space::{Aspect, InputSpace, Level, RuleCheck};
+use crate::inputs::space::{Aspect, InputSpace, Level, RuleCheck, ValueCount};
 use crate::model::{Type, Value};
 
 /// A rule such as `a[i] != b[j]` compares each new item with every item of a list. If that list is
@@ -67,6 +67,8 @@ pub struct Draft<'s> {
     used_values: HashSet<u64>,
     /// The characters that the string being made may have. It is empty if no pattern limits them.
     pub allowed_characters: Vec<CharRange>,
+    /// The list in which one row must be as long as possible, if the caller asks for that.
+    pub list_with_long_row: Option<RootId>,
 }
 
 impl<'s> Draft<'s> {
@@ -81,6 +83,7 @@ impl<'s> Draft<'s> {
             cache: EvalCache::default(),
             used_values: HashSet::new(),
             allowed_characters: Vec::new(),
+            list_with_long_row: None,
         }
     }
 
@@ -214,12 +217,18 @@ impl<'s> Draft<'s> {
     /// Estimates the minimum count of numbers and characters in one item of the current list. The
     /// result is never 0.
     pub fn min_item_size(&mut self, item_type: &Type) -> usize {
+        self.item_size(item_type).min.max(1)
+    }
+
+    /// Estimates the least and the greatest count of numbers and characters in one item of the
+    /// current list.
+    pub fn item_size(&mut self, item_type: &Type) -> ValueCount {
         self.enter_item(0);
         let count = self
             .space
             .count_values(item_type, &mut self.path, &self.intervals);
         self.leave_item();
-        count.min.max(1)
+        count
     }
 
     /// Returns whether `code` is the code of a character that the current string may have.

@@ -20,24 +20,64 @@
 use super::hints::{Mode, as_hint, hinted_integer};
 use super::integers::IntegerKind;
 use super::{DeadEnd, Generator};
-use crate::constraints::{Interval, Number, Variable};
+use crate::constraints::{Interval, Number, Variable, VariableId};
 use crate::inputs::path::value_at;
 use crate::inputs::random::one_in;
-use crate::inputs::space::{Aspect, EarlyVariable, MAX_VALUES};
+use crate::inputs::request::TargetSize;
+use crate::inputs::space::{Aspect, EarlyVariable, HARD_MAX_VALUES, MAX_VALUES};
 use crate::model::{Type, Value};
+
+/// The largest input may have this many values in one argument if its parameters ask for them, so
+/// that the common grid of 2000 by 2000 cells is made in full.
+const MAX_VALUES_IN_LARGEST: usize = 4 * MAX_VALUES;
 
 impl Generator<'_> {
     pub(super) fn choose_early_variables(&mut self, mode: Mode) -> Result<(), DeadEnd> {
         self.apply_max_length();
+        let max_values = self.max_values_in_argument(mode);
         for early in self.order_early_variables(mode) {
             let number = self.choose_early_variable(early, mode.hints())?;
-            self.draft.intervals[early.id] = Interval::exactly(number);
-            if let Err(rule) = self.space.narrow(&mut self.draft.intervals) {
-                self.last_violated_rule = Some(rule);
-                return Err(DeadEnd);
-            }
+            self.fix_variable(early.id, number, max_values)?;
         }
         Ok(())
+    }
+
+    /// Returns how many values the early variables may demand of one argument. With `n <= 10^5` and
+    /// a grid of `n` by `n` cells, this limit is what keeps `n` low enough.
+    fn max_values_in_argument(&self, mode: Mode) -> usize {
+        let limit = match mode {
+            Mode::Repair { .. } => HARD_MAX_VALUES,
+            Mode::New if self.source.size() == TargetSize::Max => MAX_VALUES_IN_LARGEST,
+            Mode::New => MAX_VALUES,
+        };
+        limit.max(
+            self.space
+                .min_values_in_largest_argument(&self.draft.intervals),
+        )
+    }
+
+    /// Gives a variable its number, and narrows the other intervals to match. A whole number that
+    /// leaves no valid test is replaced by the nearest one that does.
+    fn fix_variable(
+        &mut self,
+        id: VariableId,
+        number: Number,
+        max_values: usize,
+    ) -> Result<(), DeadEnd> {
+        let space = self.space;
+        let intervals = &mut self.draft.intervals;
+        if space.constraints.variables[id].is_integer()
+            && let Some(narrowed) =
+                space.with_number_near(intervals, id, number.to_i64(), max_values)
+        {
+            *intervals = narrowed;
+            return Ok(());
+        }
+        intervals[id] = Interval::exactly(number);
+        space.narrow(intervals).map_err(|rule| {
+            self.last_violated_rule = Some(rule);
+            DeadEnd
+        })
     }
 
     /// Lowers the maximum of each length to the user's limit (`--max-size`), and narrows the other
@@ -115,7 +155,8 @@ impl Generator<'_> {
             let capacity = self.length_capacity(variable);
             IntegerKind::Length { capacity }
         } else if early.is_count && interval.low >= 0.into() {
-            let capacity = MAX_VALUES;
+            // A count takes no room itself. If it makes a list too long, `fix_variable` lowers it.
+            let capacity = usize::MAX;
             IntegerKind::Count { ty, capacity }
         } else {
             IntegerKind::Value(ty)
@@ -129,7 +170,7 @@ impl Generator<'_> {
     /// `list`.
     fn length_capacity(&mut self, list: &Variable) -> usize {
         let path = self.draft.path();
-        let mut capacity = self.space.roots[list.root].capacity;
+        let mut capacity = self.space.capacity_within(list.root, &self.draft.intervals);
         for end in 1..path.len() {
             let outer_path = &path[..end];
             let intervals = &self.draft.intervals;

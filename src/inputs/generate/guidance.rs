@@ -163,7 +163,7 @@ impl<'s> ConditionReader<'_, 's> {
         };
         // If some alternative is about another value, that value can still make the `or` true
         // later. The current value then needs no guidance.
-        if undecided.iter().all(|part| mentions(part, place)) {
+        if undecided.iter().all(|part| part.mentions(place)) {
             self.read(chosen, place);
         }
     }
@@ -197,11 +197,6 @@ impl<'s> ConditionReader<'_, 's> {
             self.guidance.suggestion = Some(value);
         }
     }
-}
-
-fn mentions(condition: &Condition, place: PlaceId) -> bool {
-    let mut places = condition.operands().into_iter().flat_map(Expr::places);
-    places.any(|mentioned| mentioned == place)
 }
 
 /// Narrows the interval of an item in an increasing or decreasing list to about that item's share

@@ -79,9 +79,11 @@ impl Generator<'_> {
         length: usize,
         capacity: usize,
     ) -> Result<(), DeadEnd> {
+        let capacities = self.item_capacities(item_type, length, capacity);
         // The items are independent if each may be any value within its bounds, whatever the others
         // are.
         let are_independent = hints.is_empty()
+            && capacities.is_empty()
             && self.draft.item_level().checks.is_empty()
             && self.may_rearrange_items();
         let repeat_chance = if are_independent {
@@ -99,6 +101,7 @@ impl Generator<'_> {
             return Ok(());
         }
 
+        let mut capacities = capacities.into_iter();
         *self.draft.current() = Value::List(vec![Value::Null; length]);
         for index in 0..length {
             if self.is_absent_from_query(index) {
@@ -111,7 +114,8 @@ impl Generator<'_> {
             } else {
                 hint_at(hints, index)
             };
-            let result = self.fill_item(index, item_type, hint, capacity / length);
+            let item_capacity = capacities.next().unwrap_or(capacity / length);
+            let result = self.fill_item(index, item_type, hint, item_capacity);
             if result.is_err() {
                 return self.end_list_early(index);
             }

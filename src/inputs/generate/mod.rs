@@ -50,10 +50,12 @@ mod integers;
 mod lists;
 mod multi_test;
 mod nodes;
+mod rows;
 mod sort;
 mod source;
 mod strings;
 mod sums;
+mod target;
 mod values;
 
 use std::borrow::Cow;
@@ -196,11 +198,8 @@ impl<'s> Generator<'s> {
         for &root in &space.argument_order {
             let ty = &space.constraints.roots[root].ty;
             self.draft.move_to(root, &[]);
-            self.fill(
-                ty,
-                hint_at(&hints, root.index()),
-                space.roots[root].capacity,
-            )?;
+            let capacity = space.capacity_within(root, &self.draft.intervals);
+            self.fill(ty, hint_at(&hints, root.index()), capacity)?;
             sort::sort_root(space.constraints, root, self.draft.root_value_mut(root));
             // This list holds the lengths of another list's rows. Those rows are made later to fit
             // the lengths, so the lengths must be final now.

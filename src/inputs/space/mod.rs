@@ -19,19 +19,27 @@
 //! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
 //! To *narrow* the intervals is to remove the numbers that the rules make impossible.
 
+mod bounds;
 mod early;
 mod extents;
 mod index;
+mod reached;
 mod roots;
 mod sizes;
+mod totals;
+mod unbounded;
 
+pub use self::bounds::SizeTarget;
 pub use self::early::EarlyVariable;
 pub use self::extents::MeasuredLength;
+use self::extents::Size;
 use self::index::RuleIndex;
 pub use self::index::{Aspect, Level, RuleCheck};
+pub use self::reached::{ReachedSizes, UnreachedSize};
 pub use self::roots::Direction;
 use self::roots::RootFacts;
-pub use self::sizes::max_length_or_default;
+pub use self::sizes::{ValueCount, max_length_or_default};
+use self::totals::SharedTotal;
 use super::path::ValueLocation;
 use crate::constraints::{
     Constraints, IdVec, Interval, Intervals, Narrowing, RootId, RuleId, VariableId,
@@ -61,8 +69,11 @@ pub struct InputSpace<'a> {
     /// generator makes them.
     pub(super) argument_order: Vec<RootId>,
     pub(super) early_variables: Vec<EarlyVariable>,
-    /// The bounds that depend on other variables, such as `k <= a.length`.
+    /// The rules that can narrow an interval again after a choice, such as `k <= a.length` and
+    /// `n % 2 == 0`.
     relations: Vec<Narrowing>,
+    totals: Vec<SharedTotal>,
+    sizes: Vec<Size>,
     /// The interval of each variable in an input that has the smallest allowed number of tests.
     pub(super) intervals: Intervals,
     /// About how many values the smallest input has.
@@ -99,16 +110,19 @@ impl<'a> InputSpace<'a> {
         let relations = constraints
             .narrowings
             .iter()
-            .filter(|narrowing| narrowing.depends_on_others);
+            .filter(|narrowing| narrowing.can_narrow_again(constraints));
+        let totals = totals::shared_totals(constraints);
         let mut space = Self {
             interface,
             constraints,
             node_references,
             index: RuleIndex::new(constraints),
-            roots: roots::facts(constraints),
+            roots: roots::facts(constraints, &totals),
             argument_order: roots::argument_order(constraints, &late_roots),
             early_variables: early::early_variables(constraints, &late_roots),
             relations: relations.cloned().collect(),
+            totals,
+            sizes: Vec::new(),
             intervals: constraints.intervals.clone(),
             min_values: 0,
             max_values: 0,
@@ -123,6 +137,7 @@ impl<'a> InputSpace<'a> {
         let values = space.count_all_values();
         space.min_values = values.min;
         space.max_values = values.max.min(MAX_VALUES);
+        space.sizes = space.find_sizes();
         space
     }
 
@@ -149,9 +164,24 @@ impl<'a> InputSpace<'a> {
     /// Narrows the intervals by the rules that relate variables to each other. The error is the
     /// rule that leaves a variable with no possible value.
     pub(super) fn narrow(&self, intervals: &mut Intervals) -> Result<(), RuleId> {
+        self.narrow_by(self.relations.iter(), intervals)
+    }
+
+    /// Does the same as [`Self::narrow`], but leaves out the rules that have a sum or a count.
+    fn narrow_without_sums(&self, intervals: &mut Intervals) -> Result<(), RuleId> {
+        let has_no_sum =
+            |narrowing: &&Narrowing| !self.index.aggregate_rules.contains(&narrowing.rule);
+        self.narrow_by(self.relations.iter().filter(has_no_sum), intervals)
+    }
+
+    fn narrow_by<'n>(
+        &self,
+        relations: impl Iterator<Item = &'n Narrowing> + Clone,
+        intervals: &mut Intervals,
+    ) -> Result<(), RuleId> {
         // The callback reports each change of an interval, which is not needed here.
         self.constraints
-            .narrow(self.relations.iter(), intervals, |_, _, _| {})
+            .narrow(relations, intervals, |_, _, _| {})
             .map_err(|narrowing| narrowing.rule)
     }
 

@@ -9,9 +9,9 @@
 //!   problem.
 
 use super::MAX_VALUES;
+use super::totals::{SharedTotal, row_length_root};
 use crate::constraints::{
-    Condition, Constraints, DeclaredLength, Expr, IdVec, Operator, PlaceId, Property, Relation,
-    Requirement, RootId, Rule,
+    Condition, Constraints, Expr, IdVec, PlaceId, Property, Relation, Requirement, RootId, Rule,
 };
 
 /// What the constraints say about one root as a whole.
@@ -34,20 +34,23 @@ pub enum Direction {
 }
 
 /// Returns the facts about every root.
-pub fn facts(constraints: &Constraints) -> IdVec<RootId, RootFacts> {
+pub fn facts(constraints: &Constraints, totals: &[SharedTotal]) -> IdVec<RootId, RootFacts> {
     let roots = constraints.roots.ids();
-    roots.map(|root| facts_about(constraints, root)).collect()
+    roots
+        .map(|root| facts_about(constraints, totals, root))
+        .collect()
 }
 
-fn facts_about(constraints: &Constraints, root: RootId) -> RootFacts {
+fn facts_about(constraints: &Constraints, totals: &[SharedTotal], root: RootId) -> RootFacts {
     let rules = &constraints.rules;
     RootFacts {
         direction: rules
             .iter()
             .find_map(|rule| direction_from_rule(constraints, rule, root)),
-        capacity: rules
+        capacity: totals
             .iter()
-            .filter_map(|rule| capacity_from_rule(constraints, rule, root))
+            .filter(|total| total.limits(root))
+            .map(|total| total.max_total(constraints, &constraints.intervals))
             .fold(MAX_VALUES, usize::min),
         holds_row_lengths: constraints
             .declared_lengths
@@ -140,51 +143,4 @@ fn index_offset(constraints: &Constraints, expr: &Expr, root: RootId) -> Option<
     }
     let (_, offset) = place.subscripts.first()?.as_shifted_index()?;
     Some(offset)
-}
-
-/// Returns the 100 of a rule such as `sum(words[i].length) <= 100`, if that rule limits the number
-/// of values in `root`.
-fn capacity_from_rule(constraints: &Constraints, rule: &Rule, root: RootId) -> Option<usize> {
-    let sum @ Expr::Aggregate(Operator::Add, group) = rule.aggregates().next()? else {
-        return None;
-    };
-    let summed = constraints.variable_of(group.member.as_place()?);
-    // In a `multiTest` problem, the limit may be on the total of this sum over all tests. It then
-    // limits each single test too.
-    let sum_over_tests = rule
-        .subexpressions()
-        .into_iter()
-        .find(|part| matches!(part, Expr::SumOverTests(_)));
-    let comparison = rule
-        .condition()?
-        .comparison_of(sum_over_tests.unwrap_or(sum))?;
-    let (Relation::Less | Relation::AtMost, Expr::Number(max)) = comparison else {
-        return None;
-    };
-    let limits_root = if summed.is_length {
-        summed.root == root
-    } else {
-        // A sum of row lengths limits both the list of those lengths and the rows themselves.
-        constraints.declared_lengths.iter().any(|rows| {
-            row_length_root(constraints, rows) == Some(summed.root)
-                && (root == rows.root || root == summed.root)
-        })
-    };
-    // A sum that depends on an outer index, such as a sum over one row, does not limit the whole
-    // root.
-    if !limits_root || !group.is_self_contained {
-        return None;
-    }
-    Some(max.to_i64().max(0) as usize)
-}
-
-/// Returns the root `k` if a format declares that row `a_i` has the length `k_i`. Returns `None` if
-/// the declared length is the same for all rows.
-fn row_length_root(constraints: &Constraints, declared: &DeclaredLength) -> Option<RootId> {
-    declared
-        .length
-        .places()
-        .map(|place| constraints.variable_of(place))
-        .find(|variable| !variable.is_single() && !variable.is_length)
-        .map(|variable| variable.root)
 }

@@ -79,6 +79,25 @@ impl InputSpace<'_> {
         }
     }
 
+    /// Returns the fewest values that the largest argument can have within `intervals`, in all the
+    /// tests of an input together.
+    pub(in crate::inputs) fn min_values_in_largest_argument(&self, intervals: &Intervals) -> usize {
+        let (test_count, _) = self.test_count_bounds(intervals);
+        let arguments = self.argument_order.iter();
+        let counts = arguments.map(|&root| self.count_values_in_root(root, intervals).min);
+        counts.max().unwrap_or(0).saturating_mul(test_count)
+    }
+
+    /// Returns about how many values one root may hold in a test that is within `intervals`.
+    pub(in crate::inputs) fn capacity_within(&self, root: RootId, intervals: &Intervals) -> usize {
+        let (test_count, _) = self.test_count_bounds(intervals);
+        self.totals
+            .iter()
+            .filter(|total| total.limits(root))
+            .map(|total| total.max_total(self.constraints, intervals))
+            .fold(MAX_VALUES / test_count.max(1), usize::min)
+    }
+
     /// Counts the values in one root, if its lengths are within `intervals`.
     pub(in crate::inputs) fn count_values_in_root(
         &self,
@@ -139,7 +158,7 @@ impl InputSpace<'_> {
     /// `None` if no constraint counts calls.
     pub(in crate::inputs) fn call_limit(&self) -> Option<usize> {
         let class = self.constraints.class()?;
-        let mut intervals = self.constraints.intervals.clone();
+        let mut intervals = self.intervals.clone();
         let mut method_limits = Vec::new();
         // Several methods may share one limit, so each method in turn takes all that is left.
         for method in 0..class.methods.len() {
@@ -154,11 +173,14 @@ impl InputSpace<'_> {
                 let _ = self.narrow(&mut intervals);
             }
         }
-        if let Some(limit) = finite_max(self.call_count_interval(&intervals)) {
-            return Some(limit);
+        let limits_every_method = method_limits.len() == class.methods.len();
+        let total = method_limits.into_iter().reduce(usize::saturating_add);
+        match (finite_max(self.call_count_interval(&intervals)), total) {
+            (Some(limit), Some(total)) if limits_every_method => Some(limit.min(total)),
+            (Some(limit), _) => Some(limit),
+            (None, total) if limits_every_method => total,
+            (None, total) => Some(total?.max(DEFAULT_MAX_CALLS)),
         }
-        let total = method_limits.into_iter().reduce(usize::saturating_add)?;
-        Some(total.max(DEFAULT_MAX_CALLS))
     }
 
     /// Returns the numbers of method calls that `intervals` allow in the input of a class.
