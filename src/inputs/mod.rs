@@ -42,4 +42,4 @@ pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, Scaling, SizeStep}
 pub use self::provider::{InputProvider, LargeInputs};
 pub use self::shape::InputShape;
 pub use self::shrink::ShrunkInput;
-pub use self::space::{InputSpace, MeasuredLength};
+pub use self::space::{InputSpace, MeasuredLength, ReachedSizes, UnreachedSize};

@@ -19,6 +19,7 @@
 //! A *variation* is an edited copy of an existing input. The *validator* is a user's program that
 //! checks the rules that constraints cannot express.
 
+mod bounds;
 mod largest;
 mod schedule;
 mod shrinking;
