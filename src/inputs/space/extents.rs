@@ -140,7 +140,7 @@ impl InputSpace<'_> {
 
     /// Returns the main lengths in an input: the number of tests, if the problem has several, and
     /// the lengths in the largest test.
-    pub(in crate::inputs) fn measure_lengths(&self, input: &[Value]) -> Vec<MeasuredLength> {
+    pub fn measure_lengths(&self, input: &[Value]) -> Vec<MeasuredLength> {
         let tests = self.interface.split_into_tests(input).unwrap_or_default();
         let Some(largest) = tests.iter().max_by_key(|test| Value::size_of_all(test)) else {
             return Vec::new();
