@@ -5,6 +5,7 @@
 use std::num::NonZero;
 use std::panic;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, OnceLock};
 use std::thread::{self, ScopedJoinHandle};
 
 /// A stack of this size is enough to parse deeply nested user code, even in a debug build.
@@ -12,7 +13,9 @@ pub const STACK_BYTES: usize = 256 << 20;
 
 /// Returns the number of cores that this process may use.
 pub fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+    // Finding the number reads several files, and a search asks for it for every batch.
+    static CORES: OnceLock<usize> = OnceLock::new();
+    *CORES.get_or_init(|| thread::available_parallelism().map_or(1, NonZero::get))
 }
 
 /// Calls `task` for each item, on at most `threads` threads, including the calling thread.
@@ -25,6 +28,22 @@ pub fn map<'a, T: Sync, R: Send>(
 ) -> Vec<R> {
     let no_state = || ();
     map_with(items, threads, no_state, |(), item| task(item))
+}
+
+/// Works like [`map`], but moves each item into its task. An item can so be a mutable reference.
+pub fn map_owned<T: Send, R: Send>(
+    items: Vec<T>,
+    threads: usize,
+    task: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    let slots: Vec<_> = items
+        .into_iter()
+        .map(|item| Mutex::new(Some(item)))
+        .collect();
+    map(&slots, threads, |slot| {
+        let item = slot.lock().ok().and_then(|mut slot| slot.take());
+        task(item.expect("each item is taken once"))
+    })
 }
 
 /// Works like [`map`], but gives each thread its own state. Each thread calls `new_state` once,

@@ -19,7 +19,10 @@ use crate::language::Builder;
 use crate::report::fields::field;
 use crate::report::progress::with_progress;
 use crate::report::{self, failure, units};
-use crate::stress::{Attempt, Caveat, Finding, Participants, Search, SearchOptions};
+use crate::stress::{
+    Attempt, CaseLabel, Caveat, Finding, Participants, Search, SearchOptions, find_stored_failures,
+    replace_reference,
+};
 use crate::words::terminal_safe;
 use crate::words::{count, quoted_list};
 
@@ -29,12 +32,15 @@ const AFTER_HELP: &str = "\
 verdikt generates inputs from the constraints in problem.json, and runs the solutions on them.
 When a solution fails or the solutions disagree, it makes that input as small as it can.
 
+A reference is a solution that is right and may be slow, such as a brute force. Mark it with the
+comment `// verdikt: reference`. Its answers win, and it gets only the inputs that it can finish.
+
 Solutions marked `expect` (which means that they are wrong on purpose) are skipped unless you name
 them with --solution. If you name only such solutions, they are compared with the unmarked ones.
 
 Examples:
   verdikt stress two-sum                                compare all the solutions
-  verdikt stress two-sum --reference brute.rs --save    save the input, with brute.rs's answer
+  verdikt stress two-sum --reference brute.rs --save    trust brute.rs, and save what is found
   verdikt stress two-sum --solution fast.rs --slowest   find the slowest input for fast.rs";
 
 #[derive(Args)]
@@ -45,7 +51,7 @@ pub struct StressArguments {
     /// Use only this solution; repeat the option to name several
     #[arg(short, long, value_name = "FILE")]
     solution: Vec<String>,
-    /// The solution that you trust; a saved case gets its answer from this solution
+    /// The solution that is right and may be slow; this replaces any that is marked `reference`
     #[arg(long, value_name = "FILE")]
     reference: Option<String>,
     /// How many inputs to try [default: 100000, or fewer if they take over 10 seconds]
@@ -101,7 +107,13 @@ struct StressBody {
     runs: u64,
     /// On how many of those inputs an answer was checked, by another solution or an interactor.
     compared: u64,
+    /// Whether every valid input was run, and the answers to it were checked.
+    exhaustive: bool,
+    /// The solutions that fail a stored case.
+    stored_failures: Vec<Json>,
     counterexample: Option<Json>,
+    /// The inputs on which a solution exceeded a limit, other than the counterexample.
+    exceeded_limits: Vec<Json>,
     slowest: Option<Json>,
     /// The path of the case file that has the input, after `--save`.
     saved: Option<String>,
@@ -111,15 +123,18 @@ struct StressBody {
 }
 
 pub fn run(global: &GlobalOptions, arguments: &StressArguments) -> Result<ExitStatus> {
-    let (suite, mut diagnostics) = global.open_problem(&arguments.problem)?;
+    let (mut suite, mut diagnostics) = global.open_problem(&arguments.problem)?;
+    let replaced_references = match &arguments.reference {
+        Some(name) => replace_reference(&mut suite, name)?,
+        None => Vec::new(),
+    };
     let builder = suite
         .workspace
         .builder(global.strict)
         .with_sanitizers(arguments.sanitize.is_on());
-    let reference = arguments.reference.as_deref();
     let participants = with_progress(|progress| {
         progress(format_args!("building"));
-        Participants::build(&builder, &suite, &arguments.solution, reference)
+        Participants::build(&builder, &suite, &arguments.solution)
     })?;
     diagnostics.warnings.extend(participants.warnings);
     if let Some(warning) = suite.warning_about_new_inputs() {
@@ -145,16 +160,25 @@ pub fn run(global: &GlobalOptions, arguments: &StressArguments) -> Result<ExitSt
     }
     if !participants.members.is_empty() {
         let options = arguments.search_options(seed);
-        session.run_search(Search::build(
-            &builder,
-            &suite,
-            participants.members,
-            options,
-        )?);
+        let mut search = Search::build(&builder, &suite, participants.members, options)?;
+        for (member, solution) in search.cross_check.members.clone().iter().enumerate() {
+            // A solution that is marked `reference` may be slow, even if another one is trusted.
+            if replaced_references.contains(&solution.id) {
+                search.excuse_limits(member);
+            }
+        }
+        // `--slowest` asks how long the solutions take, and not whether they are right.
+        if !arguments.slowest {
+            session.check_stored_cases(&mut search)?;
+        }
+        session.run_search(search);
     }
 
+    let has_failed = !session.not_compiled.is_empty()
+        || !session.json.stored_failures.is_empty()
+        || session.json.counterexample.is_some();
     let output = CommandOutput {
-        has_failed: !session.not_compiled.is_empty() || session.json.counterexample.is_some(),
+        has_failed,
         text: session.text,
         json: session.json,
         diagnostics: session.diagnostics,
@@ -184,6 +208,33 @@ impl<'a> StressSession<'a> {
         self.not_compiled.push(solution);
     }
 
+    /// Reports the solutions that already fail a stored case, and makes the search distrust them.
+    fn check_stored_cases(&mut self, search: &mut Search) -> Result<()> {
+        let solutions = search.cross_check.members.clone();
+        let failures = with_progress(|progress| {
+            progress(format_args!("running the stored cases"));
+            find_stored_failures(self.builder, search.suite, &solutions)
+        })?;
+        let test_command = if self.builder.sanitizes() {
+            "test --sanitize"
+        } else {
+            "test"
+        };
+        for failure in failures {
+            search.distrust(failure.member);
+            let solution = solutions[failure.member];
+            let invocation = self.global.invocation();
+            let rerun = invocation.command(test_command, &[&failure.test_filter]);
+            self.text += &report::stress::stored_failure(&failure, solution, &rerun);
+            self.json.stored_failures.push(json!({
+                "solution": solution.id,
+                "case": failure.case_id,
+                "verdict": failure.verdict.code(),
+            }));
+        }
+        Ok(())
+    }
+
     fn run_search(&mut self, mut search: Search) {
         let result = with_progress(|progress| search.run(progress));
         let elapsed = units::duration(search.start.elapsed());
@@ -197,6 +248,11 @@ impl<'a> StressSession<'a> {
         }
         self.json.runs = search.runs;
         self.json.compared = search.compared_count();
+        self.json.exhaustive = search.is_exhaustive();
+        for attempt in search.unreported_limits() {
+            let exceeded = report::stress::finding_to_json(attempt, &search);
+            self.json.exceeded_limits.push(exceeded);
+        }
         let inputs = count(search.runs as usize, "input");
         self.text += &format!("{inputs} in {elapsed}, seed {}\n", self.json.seed);
     }
@@ -242,13 +298,18 @@ impl<'a> StressSession<'a> {
 
     /// Stores the input that the search found as a case.
     fn save(&mut self, attempt: &Attempt, search: &Search) -> Result<()> {
-        let reference = self.arguments.reference.as_deref();
-        let has_reference = reference.is_some();
+        let label = CaseLabel {
+            file_stem: match attempt.failure {
+                Some(_) => "stress",
+                None => "slowest",
+            },
+            command: "stress",
+        };
         let saved = with_progress(|progress| {
             search.save(
                 self.builder,
                 attempt,
-                has_reference,
+                label,
                 progress,
                 &mut self.diagnostics,
             )
@@ -257,7 +318,7 @@ impl<'a> StressSession<'a> {
             .global
             .invocation()
             .command("bless", &[&search.suite.problem.name]);
-        self.text += &report::stress::saved_field(&saved, reference, &bless_command);
+        self.text += &report::stress::saved_field(&saved, search.has_reference(), &bless_command);
         self.json.saved = Some(saved.path.to_string_lossy().into_owned());
         Ok(())
     }

@@ -25,10 +25,14 @@ use super::fields::{field, first_and_last_lines, first_lines, painted_field};
 use super::style::{BOLD, BOLD_RED, GREEN, RED, paint};
 use super::table::{self, Column};
 use super::{crash, input, units};
+use crate::inputs::InputSpace;
 use crate::model::{CapturedOutput, RunFailure, Value, Verdict};
-use crate::stress::{Attempt, Caveat, Finding, SaveOutcome, SavedCase, Search, SearchFailure};
+use crate::stress::{
+    Attempt, Caveat, Finding, SaveOutcome, SavedCase, Search, SearchFailure, StoredFailure,
+    scaffold_command,
+};
 use crate::words::terminal_safe;
-use crate::words::{indented_list, shell_quote, shorten};
+use crate::words::{count, indented_list, quoted_list, shell_quote, shorten};
 use crate::worker::Reply;
 use crate::workspace::{Solution, Suite};
 
@@ -40,20 +44,32 @@ const MAX_PRINTED_LINE_CHARS: usize = 200;
 const MAX_RULE_CHARS: usize = 300;
 /// An answer of up to this many numbers and characters is short enough to compare by eye.
 const MAX_SHORT_ANSWER_SIZE: usize = 8;
-/// A `TLE` on an input of up to this many numbers and characters more likely comes from an endless
-/// loop than from a slow brute force.
-const MAX_TINY_INPUT_SIZE: usize = 10;
+
+/// Renders the line that says that a solution fails a stored case. `rerun` is the command that
+/// shows the failure.
+pub fn stored_failure(failure: &StoredFailure, solution: &Solution, rerun: &str) -> String {
+    let headline = format!(
+        "{} already fails a stored case: it gets {} on `{}`",
+        solution.id, failure.verdict, failure.case_id
+    );
+    let mut text = paint(BOLD_RED, headline) + "\n";
+    if solution.is_reference {
+        let note = "so the answers of this reference are not trusted; correct it, or the case";
+        text += &field("note", note);
+    }
+    text + &field("rerun", rerun) + "\n"
+}
 
 /// Renders the result of a search for the terminal.
 pub fn render_finding(finding: &Finding, search: &Search) -> String {
     let solutions = &search.cross_check.members;
     let suite = search.suite;
     match finding {
-        Finding::Nothing => paint(GREEN, nothing_found_message(search)) + "\n",
+        Finding::Nothing => nothing_found(search),
         Finding::Slowest(attempt) => {
             let mut text = paint(BOLD, attempt.headline(solutions)) + "\n";
             text += &input_and_answers(attempt, solutions, suite);
-            text += &size_field(attempt, search);
+            text += &size_field(attempt, suite);
             if let Some(caveat) = validity_caveat(suite) {
                 text += &field("caveat", caveat);
             }
@@ -65,32 +81,105 @@ pub fn render_finding(finding: &Finding, search: &Search) -> String {
             caveat,
         } => {
             let mut text = paint(BOLD_RED, attempt.headline(solutions)) + "\n";
-            text += &input_and_answers(attempt, solutions, suite);
-            if exceeds_a_limit(attempt) {
-                text += &size_field(attempt, search);
+            text += &counterexample_fields(attempt, solutions, suite, *original_size, *caveat);
+            if *caveat == Some(Caveat::ShrinkingCutShort) {
+                let hint = "a smaller input may fail too; raise --shrink-time, or lower --max-size";
+                text += &field("hint", hint);
             }
-            text += &details(attempt, solutions);
-            text += &shrinking_fields(attempt, *original_size, *caveat);
             text += &advice_fields(attempt, search);
+            for other in search.unreported_limits() {
+                let line = format!("{} on another input", other.headline(solutions));
+                text += &field("also", line);
+                text += &brute_force_hint(other, solutions);
+            }
             text
         }
     }
 }
 
+/// Renders the fields that describe a counterexample, and names no option of any command.
+/// `original_size` is the number of values in the input before it was shrunk.
+pub fn counterexample_fields(
+    attempt: &Attempt,
+    solutions: &[&Solution],
+    suite: &Suite,
+    original_size: usize,
+    caveat: Option<Caveat>,
+) -> String {
+    let mut text = input_and_answers(attempt, solutions, suite);
+    if exceeds_a_limit(attempt) {
+        text += &size_field(attempt, suite);
+    }
+    text += &details(attempt, solutions);
+    let size = Value::size_of_all(&attempt.input);
+    if size < original_size {
+        let sizes = format!("from {original_size} numbers and characters to {size}");
+        text += &field("shrunk", sizes);
+    }
+    if let Some(hint) = rerun_hint(attempt, suite, caveat) {
+        text += &field("hint", hint);
+    }
+    text
+}
+
+/// Renders the result of a search that found nothing, and says how much that result covers.
+fn nothing_found(search: &Search) -> String {
+    let solutions = &search.cross_check.members;
+    let mut text = paint(GREEN, nothing_found_message(search)) + "\n";
+    for (member, solution) in solutions.iter().enumerate() {
+        let evidence = search.evidence(member);
+        if evidence.compared > 0 && evidence.runs < search.runs {
+            let mut line = format!("{} was given only what it can finish: ", solution.id);
+            line += &count(evidence.runs as usize, "input");
+            let sizes = evidence.reached.iter();
+            let sizes: Vec<_> = sizes
+                .map(|(name, size)| format!("{name} = {size}"))
+                .collect();
+            if !sizes.is_empty() {
+                line += &format!(", up to {}", sizes.join(", "));
+            }
+            text += &field("note", line);
+        }
+    }
+    if solutions.len() == 1 && search.compared_count() == 0 && !search.suite.lacks_checker() {
+        let command = scaffold_command(search.suite, "reference");
+        text += &field("hint", format!("write a brute force with {command}"));
+    }
+    text
+}
+
 /// Returns the line for a search that found nothing. If the search had no way to check answers,
 /// the line says so.
-fn nothing_found_message(search: &Search) -> &'static str {
-    let has_several_solutions = search.cross_check.members.len() > 1;
-    let has_interactor = !search.suite.helpers.need_answers();
-    if search.suite.lacks_checker() {
-        "no crash or exceeded limit found; the answers were not checked, \
-         because several answers are right and the problem has no checker"
-    } else if has_several_solutions || has_interactor {
-        "nothing found"
-    } else {
-        "no crash or exceeded limit found; the answers were not checked, \
-         because there is no second solution to compare with"
+fn nothing_found_message(search: &Search) -> String {
+    let all_inputs = match search.count_if_all_were_run() {
+        Some(1) => Some("the only valid input".to_owned()),
+        Some(count) => Some(format!("all {count} valid inputs")),
+        None => None,
+    };
+    if search.compared_count() > 0 {
+        return match all_inputs {
+            Some(inputs) if search.is_exhaustive() => {
+                let verb = if search.compared_count() == 1 {
+                    "was"
+                } else {
+                    "were"
+                };
+                format!("nothing found; {inputs} {verb} tried")
+            }
+            _ => "nothing found".to_owned(),
+        };
     }
+    let reason = if search.suite.lacks_checker() {
+        "several answers are right and the problem has no checker"
+    } else if search.cross_check.members.len() == 1 {
+        "there is no second solution to compare with"
+    } else {
+        "no input was answered by two solutions"
+    };
+    let scope = all_inputs.map_or_else(String::new, |inputs| format!(" in {inputs}"));
+    format!(
+        "no crash or exceeded limit found{scope}; the answers were not checked, because {reason}"
+    )
 }
 
 fn exceeds_a_limit(attempt: &Attempt) -> bool {
@@ -144,9 +233,9 @@ fn answer_cell(reply: &Reply, suite: &Suite) -> String {
 }
 
 /// Renders each size of the input beside its maximum. Returns an empty string if there is no size.
-fn size_field(attempt: &Attempt, search: &Search) -> String {
+fn size_field(attempt: &Attempt, suite: &Suite) -> String {
     let mut lines = Vec::new();
-    for size in search.measure_lengths(&attempt.input) {
+    for size in InputSpace::from_suite(suite).measure_lengths(&attempt.input) {
         let mut line = format!("{} = {}", size.name, size.length);
         match size.max_length {
             Some(max) if max == size.length => line += ", the most allowed",
@@ -189,22 +278,23 @@ pub fn details(attempt: &Attempt, solutions: &[&Solution]) -> String {
 /// hint about the difference.
 fn disagreement_fields(attempt: &Attempt, solutions: &[&Solution]) -> String {
     let mut text = String::new();
-    // It is not known which solution is right. The difference is described as if the first one
-    // were.
-    let Some(SearchFailure::Disagreement { first: trusted, .. }) = &attempt.failure else {
+    let Some(SearchFailure::Disagreement { first, second }) = attempt.failure else {
         return text;
     };
     let Some(mismatch) = &attempt.mismatch else {
         return text;
     };
-    if let Ok(first_answer) = attempt.replies[0].answer()
+    if let Some(Ok(first_answer)) = attempt.reply_of(first).map(Reply::answer)
         && first_answer.size() > MAX_SHORT_ANSWER_SIZE
     {
-        let trusted = &solutions[*trusted].id;
-        text += &field(
-            "where",
-            format!("if {trusted} is right: {}", mismatch.headline),
-        );
+        // If it is not known which solution is right, the difference is described as if the first
+        // one were.
+        let place = if attempt.culprits().contains(&second) {
+            mismatch.headline.clone()
+        } else {
+            format!("if {} is right: {}", solutions[first].id, mismatch.headline)
+        };
+        text += &field("where", place);
     }
     if let Some(hint) = &mismatch.hint {
         text += &field("hint", hint);
@@ -238,67 +328,65 @@ fn printed_field(label: &str, solution: &str, printed: &CapturedOutput) -> Strin
     field(label, format!("by {solution}:\n{lines}"))
 }
 
-/// Renders how much smaller the counterexample was made, and what stopped the shrinking.
-fn shrinking_fields(attempt: &Attempt, original_size: usize, caveat: Option<Caveat>) -> String {
-    let mut text = String::new();
-    let size = Value::size_of_all(&attempt.input);
-    if size < original_size {
-        text += &field(
-            "shrunk",
-            format!("from {original_size} numbers and characters to {size}"),
-        );
-    }
-    let hint = match caveat {
-        None => return text,
-        Some(Caveat::PassesAlone) if exceeds_a_limit(attempt) => format!(
+/// Says what it means that a failure was not seen in a new process. Returns `None` if it was.
+fn rerun_hint(attempt: &Attempt, suite: &Suite, caveat: Option<Caveat>) -> Option<String> {
+    let hint = match caveat? {
+        Caveat::ShrinkingCutShort => return None,
+        Caveat::NotRerunAlone => "this happened after other inputs had run in the same process; \
+                                  no time was left to run this input alone"
+            .to_owned(),
+        Caveat::PassesAlone if suite.problem.interface.is_whole_program() => {
+            "this input passes when run again, so a solution is random, or has undefined behaviour"
+                .to_owned()
+        }
+        Caveat::PassesAlone if exceeds_a_limit(attempt) => format!(
             "this input passes when run alone, so the solution is very near the limit, \
              or {KEEPS_STATE}"
         ),
-        Some(Caveat::PassesAlone) => {
+        Caveat::PassesAlone => {
             format!("this input passes when run alone, so a solution {KEEPS_STATE}")
         }
-        Some(Caveat::ShrinkingCutShort) => {
-            "a smaller input may fail too; raise --shrink-time, or lower --max-size".to_owned()
-        }
     };
-    text + &field("hint", hint)
+    Some(hint)
 }
 
 /// Renders what the user can do if the counterexample does not show a real bug.
 fn advice_fields(attempt: &Attempt, search: &Search) -> String {
-    let mut text = String::new();
-    if let Some(index) = likely_brute_force(attempt) {
-        let solution = &search.cross_check.members[index].id;
-        let hint =
-            format!("if {solution} is only a brute force, keep the inputs small with --max-size");
-        text += &field("hint", hint);
-    }
-    if let Some(caveat) = validity_caveat(search.suite) {
+    let suite = search.suite;
+    let mut text = brute_force_hint(attempt, &search.cross_check.members);
+    if let Some(caveat) = validity_caveat(suite) {
         text += &field("caveat", caveat);
-    } else if !search.suite.has_validator_or_generator() {
-        let hint = "if the problem does not allow this input, \
-                    add a constraint to problem.json, or write a validator";
+    } else if !suite.has_validator_or_generator() {
+        let command = scaffold_command(suite, "validator");
+        let hint = format!(
+            "if the problem does not allow this input, add a constraint to problem.json,\n\
+             or write a validator with {command}"
+        );
         text += &field("hint", hint);
     }
     text
 }
 
-/// Returns the index of a solution that ran out of time on a large input which another solution
-/// answered, or `None` if something else went wrong.
-fn likely_brute_force(attempt: &Attempt) -> Option<usize> {
-    let Some(SearchFailure::RunFailed {
-        member, verdict, ..
-    }) = attempt.failure
-    else {
-        return None;
+/// Renders the hint for a solution that exceeded a limit on an input which another solution
+/// answered. Returns an empty string if something else went wrong.
+fn brute_force_hint(attempt: &Attempt, solutions: &[&Solution]) -> String {
+    let Some(SearchFailure::RunFailed { member, .. }) = attempt.failure else {
+        return String::new();
     };
+    let solution = solutions[member];
     let is_answered = attempt.replies.iter().any(|reply| reply.answer().is_ok());
-    let is_large = Value::size_of_all(&attempt.input) > MAX_TINY_INPUT_SIZE;
-    if verdict == Verdict::TimeLimit && is_answered && is_large {
-        Some(member)
-    } else {
-        None
+    if !exceeds_a_limit(attempt) || !is_answered || solution.expects.is_some() {
+        return String::new();
     }
+    let comment_start = solution.source.language.info().line_comment;
+    let comment = format!("{comment_start} verdikt: reference");
+    let hint = format!(
+        "if {} is only a brute force, keep the inputs small with --max-size,\n\
+         or give it the comment `{}`, so that it gets only what it can finish",
+        solution.id,
+        comment.trim_start()
+    );
+    field("hint", hint)
 }
 
 /// Explains why a generated input may be one that the problem's statement does not allow. Returns
@@ -317,6 +405,14 @@ pub fn validity_caveat(suite: &Suite) -> Option<String> {
             shell_quote(&suite.problem.name)
         ));
     }
+    let unbounded = InputSpace::from_suite(suite).unbounded_values();
+    if !unbounded.is_empty() && !suite.has_validator_or_generator() {
+        return Some(format!(
+            "the constraints do not say what {} can be, so the statement might not allow this \
+             input;\nadd the bounds to `constraints` in problem.json",
+            quoted_list(&unbounded)
+        ));
+    }
     None
 }
 
@@ -327,9 +423,9 @@ pub fn list_unread_rules(suite: &Suite) -> String {
     lines.trim_end().to_owned()
 }
 
-/// Renders the field that says where `--save` stored the input. `reference` is the value of
-/// `--reference`, and `bless_command` is the command that fills in the problem's missing answers.
-pub fn saved_field(saved: &SavedCase, reference: Option<&str>, bless_command: &str) -> String {
+/// Renders the field that says where `--save` stored the input. `bless_command` is
+/// the command that fills in the problem's missing answers.
+pub fn saved_field(saved: &SavedCase, has_reference: bool, bless_command: &str) -> String {
     let path = saved.path.display();
     let text = match &saved.outcome {
         SaveOutcome::Duplicate(id) => format!("{path} has this input already, as `{id}`"),
@@ -341,9 +437,10 @@ pub fn saved_field(saved: &SavedCase, reference: Option<&str>, bless_command: &s
         }
         SaveOutcome::ForInteractor => path.to_string(),
         SaveOutcome::Unanswered => {
-            let reason = match reference {
-                Some(_) => "the reference gave no answer",
-                None => "no answer has a clear majority, and no --reference was given",
+            let reason = if has_reference {
+                "the reference gave no answer"
+            } else {
+                "no answer has a clear majority, and there is no reference"
             };
             format!(
                 "{path}, without `expected`: {reason}.\n\

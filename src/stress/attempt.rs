@@ -21,7 +21,7 @@ pub enum SearchFailure {
     /// A member's answer has the wrong type, or the checker rejects it without needing another
     /// answer to compare it with.
     InvalidAnswer { member: usize },
-    /// The answers of two members do not match.
+    /// The answers of two members do not match. `first` is the more trusted of the two.
     Disagreement { first: usize, second: usize },
     /// Every member returned infinity, nothing, or a number out of range. The input may break a
     /// rule under `unread` in problem.json, which lists the rules that the constraints do not
@@ -52,9 +52,25 @@ pub struct Attempt {
     pub failure: Option<SearchFailure>,
     /// The details of an invalid answer or of a disagreement.
     pub mismatch: Option<Mismatch>,
+    /// The members that gave a valid answer, grouped by matching answers. The largest group comes
+    /// first.
+    pub answer_groups: Vec<Vec<usize>>,
+    pub(super) culprits: Vec<usize>,
 }
 
 impl Attempt {
+    /// Returns the members that are known to be at fault: those that crashed, exceeded a limit, gave
+    /// an invalid answer, or differ from a reference. A disagreement that no reference settles has
+    /// no culprit.
+    pub fn culprits(&self) -> Vec<usize> {
+        self.culprits.clone()
+    }
+
+    pub fn reply_of(&self, member: usize) -> Option<&Reply> {
+        let index = self.members.iter().position(|&other| other == member)?;
+        Some(&self.replies[index])
+    }
+
     /// Returns each reply with the index of the member that gave it.
     pub fn by_member(&self) -> impl Iterator<Item = (usize, &Reply)> {
         self.members.iter().copied().zip(&self.replies)
@@ -76,7 +92,12 @@ impl Attempt {
                 format!("{name} gives an answer that cannot be right: {reason}")
             }
             Some(SearchFailure::Disagreement { first, second }) => {
-                format!("{} and {} disagree", members[first].id, members[second].id)
+                let (trusted, other) = (&members[first].id, &members[second].id);
+                let mut headline = format!("{trusted} and {other} disagree");
+                if self.culprits.contains(&second) {
+                    headline += &format!(": {other} is wrong, because {trusted} is the reference");
+                }
+                headline
             }
             Some(SearchFailure::NoAnswer) => {
                 "on most inputs, including this one, no solution gave an answer".to_owned()

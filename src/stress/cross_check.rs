@@ -1,36 +1,27 @@
-//! Runs several solutions on the same inputs, and checks their answers against each other.
+//! Runs several solutions on the same input, and checks their answers against each other.
 //!
-//! The solutions are called *members*, and are identified by their index. The replies to one input
-//! are examined in this order, and the first failure that is found counts:
-//!
-//! 1. Did a member crash or exceed a limit?
-//! 2. Did every member return infinity, nothing, or a number out of range? The input is then
-//!    *unanswerable*, and a search skips it (see `unanswerable.rs`).
-//! 3. Is an answer invalid, whatever the right answer is?
-//! 4. Does an answer differ from that of the first member, which is the most trusted one?
+//! The solutions are called *members*, and are identified by their index. `examine.rs` says what
+//! counts as a failure. A *slow* member is one that is allowed to exceed the limits.
 
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::attempt::{Attempt, SearchFailure};
-use super::participants::Member;
-use super::unanswerable::{UnanswerableInputs, all_lack_answers};
+use super::batch::{Task, run_batch};
+use super::evidence::Stage;
+use super::examine::{Examiner, Fault, Replies};
+use super::measured_input::MeasuredInput;
+use super::member::{CallMode, Role, RunningMember};
+use super::participants::{Member, scaffold_command};
+use super::unanswerable::UnanswerableInputs;
 use crate::error::{Error, Result};
+use crate::inputs::InputSpace;
 use crate::judge::{Referee, locate_crashes};
 use crate::language::{BuildRequest, Builder};
-use crate::model::{Mismatch, Value};
+use crate::model::Value;
 use crate::parallel;
 use crate::problem::{Interface, Problem};
-use crate::worker::{Reply, RunPolicy, Runner};
+use crate::worker::{Reply, Runner};
 use crate::workspace::{PROBLEM_FILE, Solution, Suite};
-
-/// After the deadline of a search, a member's replies are still read until the calls that they
-/// answer have taken this long in total. A *call* is one run of a solution on one input.
-///
-/// A runner sends about a thousand calls at once, as long as each takes under a millisecond. If one
-/// of them hangs until the deadline has passed, its `TLE` arrives only after the replies to the
-/// quick calls before it. Stopping at the deadline would lose that `TLE`.
-const MAX_TIME_PAST_DEADLINE: Duration = Duration::from_millis(1100);
 
 /// Whether a call may share a process with earlier calls.
 #[derive(Clone, Copy)]
@@ -42,113 +33,120 @@ pub enum Isolation {
     Fresh,
 }
 
-/// The result of running a batch of inputs.
-pub struct BatchResult {
-    /// How many inputs, from the start of the batch, are finished.
-    pub tried: usize,
-    /// The first input on which something went wrong. It is the last of the finished inputs.
-    pub failed: Option<Attempt>,
+impl From<Isolation> for CallMode {
+    fn from(isolation: Isolation) -> Self {
+        match isolation {
+            Isolation::Shared => Self::Shared,
+            Isolation::Fresh => Self::Fresh,
+        }
+    }
 }
-
-/// A failure, and the details if it is an invalid answer or a disagreement.
-type FailureDetails = (SearchFailure, Option<Mismatch>);
 
 /// A group of running solutions whose answers are compared.
 pub struct CrossCheck<'a> {
     pub members: Vec<&'a Solution>,
+    /// The state of each of `members`.
+    pub(super) running: Vec<RunningMember>,
     pub(super) unanswerable: UnanswerableInputs,
+    /// On how many inputs an answer was compared with another, or was judged by an interactor.
+    pub(super) compared_count: u64,
     interface: &'a Interface,
-    /// The runner of each member.
-    runners: Vec<Runner>,
-    referee: Referee<'a>,
+    /// One referee for each thread that has examined replies. There is always at least one.
+    referees: Vec<Referee<'a>>,
+    /// The space that measures the inputs, or `None` if no evidence is collected.
+    space: Option<InputSpace<'a>>,
+    /// The last input of [`Self::try_input`]. An input that is timed several times in a row must
+    /// count as evidence only once.
+    last_tried: Option<MeasuredInput>,
 }
 
 impl<'a> CrossCheck<'a> {
     pub fn new(members: Vec<Member<'a>>, interface: &'a Interface, referee: Referee<'a>) -> Self {
-        let (members, runners) = members
+        let (members, running) = members
             .into_iter()
-            .map(|(solution, program)| (solution, Runner::new(program, RunPolicy::SEARCH)))
+            .map(|(solution, program)| (solution, RunningMember::new(solution, program)))
             .unzip();
         Self {
             members,
+            running,
             unanswerable: UnanswerableInputs::default(),
+            compared_count: 0,
             interface,
-            runners,
-            referee,
+            referees: vec![referee],
+            space: None,
+            last_tried: None,
         }
     }
 
+    /// Makes [`Self::try_input`] and [`Self::try_members`] add to the members' evidence.
+    pub(super) fn collect_evidence(&mut self, suite: &'a Suite) {
+        self.space = Some(InputSpace::from_suite(suite));
+    }
+
+    /// Returns the runner that calls a member with the real limits.
     pub fn runner(&mut self, member: usize) -> &mut Runner {
-        &mut self.runners[member]
+        &mut self.running[member].lanes[0].real_limit
     }
 
-    /// Runs all members on a batch of inputs, in parallel, and stops at the first failure.
+    /// Returns the longest time that one call may take. Run-time checks raise the problem's limit.
+    pub(super) fn time_limit(&self) -> Duration {
+        let limits = self.running.iter().map(|member| member.program.limits.time);
+        limits.max().unwrap_or_default()
+    }
+
+    pub(super) fn members_with_role(&self, role: Role) -> Vec<usize> {
+        let all = 0..self.members.len();
+        all.filter(|&member| self.running[member].role == role)
+            .collect()
+    }
+
+    /// Returns the members that are not retired.
+    pub(super) fn active_members(&self) -> Vec<usize> {
+        let all = 0..self.members.len();
+        all.filter(|&member| self.running[member].role != Role::Retired)
+            .collect()
+    }
+
+    /// Returns the members whose time is of interest. Those are the members that must keep to the
+    /// limits. If there are none, they are the slow members.
+    pub(super) fn timed_members(&self) -> Vec<usize> {
+        let ordinary = self.members_with_role(Role::Ordinary);
+        if ordinary.is_empty() {
+            self.members_with_role(Role::Slow)
+        } else {
+            ordinary
+        }
+    }
+
+    /// Runs the [timed members](Self::timed_members) on one input. They run one at a time, so that
+    /// none disturbs the timing of another.
     ///
-    /// Soon after `deadline`, a slow member skips the rest of the batch. The replies of the faster
-    /// members are still examined, but an input counts as tried only if every member replied.
-    pub(super) fn try_batch(
-        &mut self,
-        inputs: &[Vec<Value>],
-        deadline: Option<Instant>,
-    ) -> Result<BatchResult> {
-        let mut replies_by_member = self.run_in_parallel(inputs, deadline)?;
-        let mut tried = 0;
-        for (index, input) in inputs.iter().enumerate() {
-            let mut members = Vec::new();
-            let mut replies = Vec::new();
-            for (member, remaining) in replies_by_member.iter_mut().enumerate() {
-                if let Some(reply) = remaining.next() {
-                    members.push(member);
-                    replies.push(reply);
-                }
-            }
-            if members.is_empty() {
-                break;
-            }
-            let have_all_replied = members.len() == self.members.len();
-            if have_all_replied {
-                tried += 1;
-            }
-            match self.find_failure(input, &members, &replies)? {
-                None => {}
-                Some((SearchFailure::NoAnswer, _)) if have_all_replied => {
-                    self.unanswerable.add(input, &replies);
-                }
-                // A member that did not reply might have had an answer, so the input shows nothing.
-                Some((SearchFailure::NoAnswer, _)) => {}
-                failure => {
-                    return Ok(BatchResult {
-                        tried: index + 1,
-                        failed: Some(new_attempt(input.clone(), members, replies, failure)),
-                    });
+    /// Any other slow member runs too if it can answer quickly, but the attempt has its reply only
+    /// if something went wrong.
+    pub(super) fn try_input(&mut self, input: Vec<Value>, isolation: Isolation) -> Result<Attempt> {
+        let timed_members = self.timed_members();
+        let mut replies = self.call_members(&timed_members, isolation.into(), &input)?;
+        let mut measured = self.measure(&input);
+        if let Some(measured) = &measured {
+            for member in self.members_with_role(Role::Slow) {
+                let running = &mut self.running[member];
+                if !timed_members.contains(&member)
+                    && measured.stages[member] == Stage::NotAnswered
+                    && running.fits_short_limit(&measured.features)
+                {
+                    replies.push(member, running.call(CallMode::Short, &input)?);
                 }
             }
         }
-        Ok(BatchResult {
-            tried,
-            failed: None,
-        })
-    }
 
-    /// Returns the replies of each member. A member may have fewer replies than there are inputs.
-    fn run_in_parallel(
-        &mut self,
-        inputs: &[Vec<Value>],
-        deadline: Option<Instant>,
-    ) -> Result<Vec<std::vec::IntoIter<Reply>>> {
-        // `parallel::map` shares its items, so each runner needs a lock to be used mutably.
-        let runners: Vec<_> = self.runners.iter_mut().map(Mutex::new).collect();
-        let results = parallel::map(&runners, parallel::cores(), |runner| {
-            let mut runner = runner.lock().expect("each runner is locked once");
-            replies_until(&mut runner, inputs, deadline).map(Vec::into_iter)
-        });
-        results.into_iter().collect()
-    }
-
-    /// Runs all members on one input. They run one at a time, so that none disturbs the timing of
-    /// another.
-    pub(super) fn try_input(&mut self, input: Vec<Value>, isolation: Isolation) -> Result<Attempt> {
-        self.run_members(&self.all_members(), input, isolation)
+        let fault = self.find_fault(&input, &replies)?;
+        self.record_single(measured.take(), &replies, fault.as_ref());
+        if fault.is_some() {
+            replies.retain(|member, reply| !self.running[member].is_excused(reply));
+        } else {
+            replies.retain(|member, _| timed_members.contains(&member));
+        }
+        self.examiner().make_attempt(input, replies, fault)
     }
 
     /// Runs some of the members on one input, one at a time. An input for which none has an answer
@@ -159,17 +157,20 @@ impl<'a> CrossCheck<'a> {
         input: Vec<Value>,
         in_fresh_process: bool,
     ) -> Result<Attempt> {
-        let isolation = if in_fresh_process {
-            Isolation::Fresh
+        let mode = if in_fresh_process {
+            CallMode::Fresh
         } else {
-            Isolation::Shared
+            CallMode::Shared
         };
-        let mut attempt = self.run_members(members, input, isolation)?;
-        if attempt.failure == Some(SearchFailure::NoAnswer) {
-            self.unanswerable.add(&attempt.input, &attempt.replies);
-            attempt.failure = None;
+        let replies = self.call_members(members, mode, &input)?;
+        let mut fault = self.find_fault(&input, &replies)?;
+        let measured = self.measure(&input);
+        self.record_single(measured, &replies, fault.as_ref());
+        if fault.as_ref().is_some_and(Fault::is_no_answer) {
+            self.unanswerable.add(&input, &replies.replies);
+            fault = None;
         }
-        Ok(attempt)
+        self.examiner().make_attempt(input, replies, fault)
     }
 
     /// Checks a reply that the caller got directly from a member's runner.
@@ -179,38 +180,200 @@ impl<'a> CrossCheck<'a> {
         input: Vec<Value>,
         reply: Reply,
     ) -> Result<Attempt> {
-        self.check_replies(input, vec![member], vec![reply])
+        let mut replies = Replies::default();
+        replies.push(member, reply);
+        self.check_replies(input, replies)
     }
 
-    /// Returns whether `input` causes the same failure. Only the members that are involved run.
-    pub(super) fn reproduces(
+    pub(super) fn check_replies(&mut self, input: Vec<Value>, replies: Replies) -> Result<Attempt> {
+        let fault = self.find_fault(&input, &replies)?;
+        self.examiner().make_attempt(input, replies, fault)
+    }
+
+    pub(super) fn find_fault(
         &mut self,
-        failure: &SearchFailure,
+        input: &[Value],
+        replies: &Replies,
+    ) -> Result<Option<Fault>> {
+        self.examiner().find_fault(input, replies)
+    }
+
+    /// Does the same as [`Self::find_fault`] for each input of a batch.
+    pub(super) fn find_faults(
+        &mut self,
+        inputs: &[&[Value]],
+        replies: &[Replies],
+    ) -> Vec<Result<Option<Fault>>> {
+        // A stdin/stdout checker takes as long as a solution does, so it needs all cores too.
+        let runs_checker_program =
+            self.interface.is_whole_program() && self.referees[0].has_checker();
+        if runs_checker_program {
+            let referee = self.referees[0].clone();
+            self.referees.resize(parallel::cores(), referee);
+        }
+        let part_size = inputs.len().div_ceil(self.referees.len()).max(1);
+        let parts = inputs.chunks(part_size).zip(replies.chunks(part_size));
+        let parts_with_referees = parts.zip(&mut self.referees).collect();
+        let find_in_part = |((inputs, replies), referee): ((&[&[Value]], &[Replies]), _)| {
+            let mut examiner = Examiner {
+                interface: self.interface,
+                referee,
+                members: &self.running,
+            };
+            let pairs = inputs.iter().zip(replies);
+            let faults = pairs.map(|(input, replies)| examiner.find_fault(input, replies));
+            faults.collect::<Vec<_>>()
+        };
+        let faults = parallel::map_owned(parts_with_referees, parallel::cores(), find_in_part);
+        faults.into_iter().flatten().collect()
+    }
+
+    pub(super) fn examiner(&mut self) -> Examiner<'a, '_> {
+        Examiner {
+            interface: self.interface,
+            referee: &mut self.referees[0],
+            members: &self.running,
+        }
+    }
+
+    /// Runs `members` on one input, one at a time.
+    fn call_members(
+        &mut self,
+        members: &[usize],
+        mode: CallMode,
+        input: &[Value],
+    ) -> Result<Replies> {
+        let mut replies = Replies::default();
+        for &member in members {
+            replies.push(member, self.running[member].call(mode, input)?);
+        }
+        Ok(replies)
+    }
+
+    /// Runs members on one input, all at the same time. Each member is given with its mode.
+    pub(super) fn call_together(
+        &mut self,
+        calls: &[(usize, CallMode)],
+        input: &[Value],
+    ) -> Result<Replies> {
+        let mut tasks = vec![Vec::new(); self.members.len()];
+        for &(member, mode) in calls {
+            tasks[member].push(Task {
+                input: 0,
+                mode,
+                predicted_time: Duration::ZERO,
+            });
+        }
+        Ok(run_batch(&mut self.running, &tasks, &[input], None)?.remove(0))
+    }
+
+    /// Runs `members` on a smaller version of an input that they have answered.
+    pub(super) fn call_for_shrinking(
+        &mut self,
+        members: &[usize],
         input: &[Value],
         isolation: Isolation,
-    ) -> Result<bool> {
-        // `unread` lists the statement's rules that the constraints do not express. Only a problem
-        // with such rules can have unanswerable inputs.
+    ) -> Result<Replies> {
+        // Starting a thread takes longer than most calls of a function do.
+        if !self.interface.is_whole_program() {
+            return self.call_members(members, isolation.into(), input);
+        }
+        let with_mode = |&member: &usize| (member, isolation.into());
+        let calls: Vec<_> = members.iter().map(with_mode).collect();
+        self.call_together(&calls, input)
+    }
+
+    /// Returns the members that must run to see whether an input causes `failure`.
+    pub(super) fn members_involved_in(&self, failure: &SearchFailure) -> Vec<usize> {
+        // Shrinking must not lead to an input that has no answer, and only the replies of all
+        // members show whether it has one. Only a problem with `unread` rules has such inputs.
         let has_unread_rules = !self.interface.constraints.unread.is_empty();
-        let involved = match *failure {
-            // An input that is only just over a limit would not fail every time, so the input has
-            // to exceed the limit by far.
-            SearchFailure::RunFailed {
-                member, verdict, ..
-            } if failure.is_about_limits() => {
-                return self.runners[member].far_exceeds_limit(verdict, input);
-            }
-            // Shrinking must not lead to an unanswerable input, and only the replies of all members
-            // show whether an input is unanswerable.
-            SearchFailure::NoAnswer => self.all_members(),
-            SearchFailure::InvalidAnswer { .. } if has_unread_rules => self.all_members(),
+        match *failure {
+            SearchFailure::NoAnswer => self.active_members(),
+            SearchFailure::InvalidAnswer { .. } if has_unread_rules => self.active_members(),
             SearchFailure::RunFailed { member, .. } | SearchFailure::InvalidAnswer { member } => {
                 vec![member]
             }
             SearchFailure::Disagreement { first, second } => vec![first, second],
+        }
+    }
+
+    /// Returns whether the answers to an input are checked if there are this many of them.
+    pub(super) fn can_check(&self, answer_count: usize) -> bool {
+        // An interactor is a program that talks to the solution and judges it. With a checker
+        // beside it, the verdict depends on an expected answer after all.
+        let referee = &self.referees[0];
+        let is_judged_by_interactor = self.interface.is_interactive() && !referee.has_checker();
+        let can_compare = answer_count > 1 && referee.can_tell_wrong_answers();
+        is_judged_by_interactor || can_compare
+    }
+
+    /// Adds the replies to one input to the members' evidence and cost models. `fault` is what went
+    /// wrong on that input.
+    pub(super) fn record(
+        &mut self,
+        measured: &mut MeasuredInput,
+        replies: &Replies,
+        fault: Option<&Fault>,
+    ) {
+        let answers = replies.iter().filter(|(_, reply)| reply.answer().is_ok());
+        let answer_count = answers.count();
+        let is_compared = answer_count > 0
+            && self.can_check(answer_count)
+            && !fault.is_some_and(Fault::is_no_answer);
+        if is_compared && !measured.stages.contains(&Stage::Compared) {
+            self.compared_count += 1;
+        }
+        let stage = if is_compared {
+            Stage::Compared
+        } else {
+            Stage::Answered
         };
-        let attempt = self.run_members(&involved, input.to_vec(), isolation)?;
-        Ok(attempt.failure.as_ref() == Some(failure))
+        self.record_costs(measured, replies);
+        for (member, reply) in replies.iter() {
+            if reply.answer().is_ok() {
+                let earlier_stage = measured.stages[member];
+                let evidence = &mut self.running[member].evidence;
+                evidence.record(earlier_stage, stage, &measured.sizes);
+                evidence.record_time(reply.time.unwrap_or_default(), &measured.sizes);
+                measured.stages[member] = earlier_stage.max(stage);
+            }
+        }
+    }
+
+    pub(super) fn record_costs(&mut self, measured: &MeasuredInput, replies: &Replies) {
+        for (member, reply) in replies.iter() {
+            self.running[member].record_cost(&measured.features, reply);
+        }
+    }
+
+    pub(super) fn update_cost_models(&mut self) {
+        for member in &mut self.running {
+            member.cost.update();
+        }
+    }
+
+    /// Measures an input that is not part of a batch. Returns `None` if no evidence is collected.
+    fn measure(&mut self, input: &[Value]) -> Option<MeasuredInput> {
+        let space = self.space.as_ref()?;
+        let member_count = self.members.len();
+        Some(match self.last_tried.take() {
+            Some(last) if last.input == input => last,
+            _ => MeasuredInput::new(input.to_vec(), self.interface, space, member_count),
+        })
+    }
+
+    fn record_single(
+        &mut self,
+        measured: Option<MeasuredInput>,
+        replies: &Replies,
+        fault: Option<&Fault>,
+    ) {
+        if let Some(mut measured) = measured {
+            self.record(&mut measured, replies, fault);
+            self.update_cost_models();
+            self.last_tried = Some(measured);
+        }
     }
 
     /// Returns warnings about the answers that were not compared.
@@ -220,8 +383,11 @@ impl<'a> CrossCheck<'a> {
             warnings.push(warning);
         }
         if suite.lacks_checker() {
-            let message = "the answers were not compared, because `severalAnswers` is set and \
-                           there is no checker; add a checker to find wrong answers";
+            let message = format!(
+                "the answers were not compared, because `severalAnswers` is set and there is no \
+                 checker; add a checker with {}",
+                scaffold_command(suite, "checker")
+            );
             warnings.push(Error::at(suite.folder().join(PROBLEM_FILE), message));
         }
         warnings
@@ -238,19 +404,19 @@ impl<'a> CrossCheck<'a> {
     ) -> Result<()> {
         let input = &attempt.input;
         for (&member, reply) in attempt.members.iter().zip(&mut attempt.replies) {
-            let runner = &mut self.runners[member];
+            let running = &mut self.running[member];
             match &mut reply.answers {
                 Err(failure) => {
                     let request = BuildRequest::for_judging(&self.members[member].source, problem);
                     // `locate_crashes` asks for the inputs of each failure by its index. Here there
                     // is only one.
                     let inputs = |_| vec![input.clone()];
-                    locate_crashes(builder, &request, runner.program(), [failure], inputs);
+                    locate_crashes(builder, &request, &running.program, [failure], inputs);
                 }
                 // In code without run-time checks, a memory bug can change the answer without a
                 // crash.
-                Ok(answers) if runner.program().is_unchecked => {
-                    let second_run = runner.call_alone(input)?;
+                Ok(answers) if running.program.is_unchecked => {
+                    let second_run = running.call(CallMode::Fresh, input)?;
                     reply.is_nondeterministic =
                         second_run.answers.is_ok_and(|again| again != *answers);
                 }
@@ -259,136 +425,4 @@ impl<'a> CrossCheck<'a> {
         }
         Ok(())
     }
-
-    fn all_members(&self) -> Vec<usize> {
-        (0..self.members.len()).collect()
-    }
-
-    fn run_members(
-        &mut self,
-        members: &[usize],
-        input: Vec<Value>,
-        isolation: Isolation,
-    ) -> Result<Attempt> {
-        let mut replies = Vec::with_capacity(members.len());
-        for &member in members {
-            let runner = &mut self.runners[member];
-            replies.push(match isolation {
-                Isolation::Shared => runner.call(&input)?,
-                Isolation::Fresh => runner.call_alone(&input)?,
-            });
-        }
-        self.check_replies(input, members.to_vec(), replies)
-    }
-
-    fn check_replies(
-        &mut self,
-        input: Vec<Value>,
-        members: Vec<usize>,
-        replies: Vec<Reply>,
-    ) -> Result<Attempt> {
-        let failure = self.find_failure(&input, &members, &replies)?;
-        Ok(new_attempt(input, members, replies, failure))
-    }
-
-    /// Examines the replies to one input, in the order that is given at the top of this file.
-    /// Returns `None` if nothing is wrong.
-    fn find_failure(
-        &mut self,
-        input: &[Value],
-        members: &[usize],
-        replies: &[Reply],
-    ) -> Result<Option<FailureDetails>> {
-        let mut answers = Vec::with_capacity(members.len());
-        for (&member, reply) in members.iter().zip(replies) {
-            match reply.answer() {
-                Ok(answer) => answers.push((member, answer)),
-                Err(run_failure) => {
-                    let failure = SearchFailure::RunFailed {
-                        member,
-                        verdict: run_failure.verdict,
-                        location: find_source_location(&run_failure.reason),
-                    };
-                    return Ok(Some((failure, None)));
-                }
-            }
-        }
-        if self.members.len() > 1 && all_lack_answers(self.interface, input, replies) {
-            return Ok(Some((SearchFailure::NoAnswer, None)));
-        }
-        for &(member, answer) in &answers {
-            if let Some(mismatch) = self.referee.validate_answer(input, answer)? {
-                return Ok(Some((
-                    SearchFailure::InvalidAnswer { member },
-                    Some(mismatch),
-                )));
-            }
-        }
-        if !self.referee.can_tell_wrong_answers() {
-            return Ok(None);
-        }
-        let (first, trusted_answer) = answers[0];
-        for &(second, answer) in &answers[1..] {
-            if let Some(mismatch) = self.referee.disagreement(input, trusted_answer, answer)? {
-                let failure = SearchFailure::Disagreement { first, second };
-                return Ok(Some((failure, Some(mismatch))));
-            }
-        }
-        Ok(None)
-    }
-}
-
-fn new_attempt(
-    input: Vec<Value>,
-    members: Vec<usize>,
-    replies: Vec<Reply>,
-    details: Option<FailureDetails>,
-) -> Attempt {
-    let (failure, mismatch) = match details {
-        Some((failure, mismatch)) => (Some(failure), mismatch),
-        None => (None, None),
-    };
-    Attempt {
-        input,
-        members,
-        replies,
-        failure,
-        mismatch,
-    }
-}
-
-/// Returns one member's replies to a batch. The replies end with the member's first failed run, or
-/// when the member has used up [`MAX_TIME_PAST_DEADLINE`].
-fn replies_until(
-    runner: &mut Runner,
-    inputs: &[Vec<Value>],
-    deadline: Option<Instant>,
-) -> Result<Vec<Reply>> {
-    let mut replies = Vec::new();
-    let mut time_past_deadline = Duration::ZERO;
-    for reply in runner.call_each(inputs) {
-        let reply = reply?;
-        if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
-            time_past_deadline += reply.time.unwrap_or_default();
-        }
-        let has_failed = reply.run_failure().is_some();
-        replies.push(reply);
-        if has_failed || time_past_deadline > MAX_TIME_PAST_DEADLINE {
-            break;
-        }
-    }
-    Ok(replies)
-}
-
-/// Returns the first `file:line` in an error message. Two crashes are compared by this location
-/// alone, because the rest of the message may change with the input.
-fn find_source_location(message: &str) -> Option<String> {
-    let mut words = message.split_whitespace();
-    words.find(|word| has_line_number(word)).map(str::to_owned)
-}
-
-/// Returns whether a word has a colon that is followed by a digit.
-fn has_line_number(word: &str) -> bool {
-    let mut after_colons = word.split(':').skip(1);
-    after_colons.any(|part| part.starts_with(|first: char| first.is_ascii_digit()))
 }

@@ -2,10 +2,11 @@
 //!
 //! A solution that is marked `expect` is meant to fail, and takes part only if the user selects it
 //! with `--solution`. All unmarked solutions take part, unless the user selects some unmarked
-//! solutions. So selecting only a wrong solution compares it with all the right ones.
+//! solutions. So selecting only a wrong solution compares it with all the right ones. A *reference*
+//! is a solution whose answers are taken to be right, and always takes part.
 
 use crate::error::{Error, Result};
-use crate::language::{BuildError, BuildRequest, Builder};
+use crate::language::{BuildError, BuildRequest, BuildResult, Builder};
 use crate::parallel;
 use crate::worker::Program;
 use crate::workspace::{Solution, Suite};
@@ -16,8 +17,7 @@ pub type Member<'a> = (&'a Solution, Program);
 /// The result of building the solutions for a search.
 #[derive(Default)]
 pub struct Participants<'a> {
-    /// The solutions that were built. The first is the most trusted, and all others are compared
-    /// with it. The first is the solution given with `--reference`, if there is one.
+    /// The solutions that were built.
     pub members: Vec<Member<'a>>,
     /// The id of each solution that does not compile, with the compiler's output.
     pub compile_errors: Vec<(&'a str, String)>,
@@ -26,39 +26,31 @@ pub struct Participants<'a> {
 }
 
 impl<'a> Participants<'a> {
-    /// Builds the solutions. `names` and `reference` are the values of `--solution` and
-    /// `--reference`. It fails if the reference cannot be built, or if there is nothing to run.
-    pub fn build(
-        builder: &Builder,
-        suite: &'a Suite,
-        names: &[String],
-        reference: Option<&str>,
-    ) -> Result<Self> {
-        let selection = NamedSolutions::find(suite, names, reference)?;
-        let solutions = selection.participants(suite);
-        let results = parallel::map(&solutions, parallel::cores(), |solution| {
-            builder.build(&BuildRequest::for_judging(&solution.source, &suite.problem))
-        });
-
+    /// Builds the solutions for `verdikt stress`. `names` are the values of `--solution`. It fails
+    /// if a reference does not compile, or if there is nothing to run.
+    pub fn build(builder: &Builder, suite: &'a Suite, names: &[String]) -> Result<Self> {
+        let mut named = Vec::new();
+        for name in names {
+            named.push(suite.find_solution(name)?);
+        }
+        let solutions = choose_solutions(suite, &named);
         let mut participants = Self::default();
-        for (solution, result) in solutions.iter().zip(results) {
-            let path = &solution.source.path;
+        for (solution, result) in solutions.iter().zip(build_all(builder, suite, &solutions)) {
+            // A search that lacks one of these solutions is not the search that was asked for.
+            let is_required = solution.is_reference || is_among(solution, &named);
+            let is_fatal = match &result {
+                Err(BuildError::Compile(_)) => solution.is_reference,
+                _ => is_required,
+            };
             match result {
-                Ok(program) => participants.members.push((solution, program)),
-                Err(BuildError::Compile(output)) if !selection.is_reference(solution) => {
-                    participants.compile_errors.push((&solution.id, output));
-                }
-                Err(BuildError::Unavailable(reason)) if !selection.is_named(solution) => {
-                    let warning = Error::at(path, format!("skipped this solution: {reason}"));
-                    participants.warnings.push(warning);
-                }
-                Err(error) => {
-                    // The message is used only for a compile error, which gets here only for the
-                    // reference. Any other error is returned unchanged.
+                Err(error) if is_fatal => {
+                    // The message is used only for a compile error. Any other error is returned
+                    // unchanged.
                     let message = "the reference solution does not compile; correct it, or name \
                                    another solution with --reference";
-                    return Err(error.into_error_at(path, message).into());
+                    return Err(error.into_error_at(&solution.source.path, message).into());
                 }
+                result => participants.add(solution, result)?,
             }
         }
         if participants.members.is_empty() && participants.compile_errors.is_empty() {
@@ -66,50 +58,77 @@ impl<'a> Participants<'a> {
         }
         Ok(participants)
     }
-}
 
-/// The solutions that the user named on the command line.
-struct NamedSolutions<'a> {
-    solutions: Vec<&'a Solution>,
-    reference: Option<&'a Solution>,
-}
-
-impl<'a> NamedSolutions<'a> {
-    fn find(suite: &'a Suite, names: &[String], reference: Option<&str>) -> Result<Self> {
-        let mut solutions = Vec::new();
-        for name in names {
-            solutions.push(suite.find_solution(name)?);
+    /// Builds exactly these solutions, and keeps their order. A solution that does not compile, or
+    /// whose language is not available, is left out of `members`.
+    pub fn from_solutions(
+        builder: &Builder,
+        suite: &Suite,
+        solutions: &[&'a Solution],
+    ) -> Result<Self> {
+        let mut participants = Self::default();
+        for (solution, result) in solutions.iter().zip(build_all(builder, suite, solutions)) {
+            participants.add(solution, result)?;
         }
-        let reference = match reference {
-            Some(name) => Some(suite.find_trusted_solution(name)?),
-            None => None,
-        };
-        Ok(Self {
-            solutions,
-            reference,
-        })
+        Ok(participants)
     }
 
-    fn is_reference(&self, solution: &Solution) -> bool {
-        self.reference
-            .is_some_and(|reference| reference.id == solution.id)
+    fn add(&mut self, solution: &'a Solution, result: BuildResult<Program>) -> Result<()> {
+        match result {
+            Ok(program) => self.members.push((solution, program)),
+            Err(BuildError::Compile(output)) => self.compile_errors.push((&solution.id, output)),
+            Err(BuildError::Unavailable(reason)) => {
+                let message = format!("skipped this solution: {reason}");
+                self.warnings
+                    .push(Error::at(&solution.source.path, message));
+            }
+            Err(BuildError::Other(error)) => return Err(error),
+        }
+        Ok(())
     }
+}
 
-    fn is_named(&self, solution: &Solution) -> bool {
-        self.is_reference(solution) || self.solutions.iter().any(|named| named.id == solution.id)
+/// Makes the solution with this name the only reference of `suite`, as `--reference` asks. Returns
+/// the ids of the solutions that were marked as references, and now are not.
+pub fn replace_reference(suite: &mut Suite, name: &str) -> Result<Vec<String>> {
+    let id = suite.find_trusted_solution(name)?.id.clone();
+    let mut replaced = Vec::new();
+    for entry in &mut suite.entries {
+        let solution = &mut entry.solution;
+        if solution.is_reference && solution.id != id {
+            replaced.push(solution.id.clone());
+        }
+        solution.is_reference = solution.id == id;
     }
+    Ok(replaced)
+}
 
-    /// Returns the solutions that take part: the reference first, and those meant to fail last.
-    fn participants(&self, suite: &'a Suite) -> Vec<&'a Solution> {
-        let is_meant_to_fail = |solution: &Solution| solution.expects.is_some();
-        let includes_all_unmarked = self.solutions.iter().all(|named| is_meant_to_fail(named));
-        let mut chosen: Vec<&Solution> = suite.solutions().collect();
-        chosen.retain(|solution| {
-            self.is_named(solution) || (includes_all_unmarked && !is_meant_to_fail(solution))
-        });
-        chosen.sort_by_key(|solution| (!self.is_reference(solution), is_meant_to_fail(solution)));
-        chosen
-    }
+/// Returns the solutions that take part: the references first, and those meant to fail last.
+fn choose_solutions<'a>(suite: &'a Suite, named: &[&Solution]) -> Vec<&'a Solution> {
+    let is_meant_to_fail = |solution: &Solution| solution.expects.is_some();
+    let includes_all_unmarked = named.iter().all(|solution| is_meant_to_fail(solution));
+    let mut chosen: Vec<&Solution> = suite.solutions().collect();
+    chosen.retain(|solution| {
+        solution.is_reference
+            || is_among(solution, named)
+            || (includes_all_unmarked && !is_meant_to_fail(solution))
+    });
+    chosen.sort_by_key(|solution| (!solution.is_reference, is_meant_to_fail(solution)));
+    chosen
+}
+
+fn is_among(solution: &Solution, others: &[&Solution]) -> bool {
+    others.iter().any(|other| other.id == solution.id)
+}
+
+fn build_all(
+    builder: &Builder,
+    suite: &Suite,
+    solutions: &[&Solution],
+) -> Vec<BuildResult<Program>> {
+    parallel::map(solutions, parallel::cores(), |solution| {
+        builder.build(&BuildRequest::for_judging(&solution.source, &suite.problem))
+    })
 }
 
 /// Returns the error for a search without solutions. `skipped` says why solutions were skipped.
@@ -124,4 +143,10 @@ fn nothing_to_run(suite: &Suite, skipped: &[Error]) -> Error {
         "there is no solution to run\n{}",
         reasons.join("\n")
     ))
+}
+
+/// Returns the command that starts a file of this kind, in backticks, for use in a message.
+pub fn scaffold_command(suite: &Suite, kind: &str) -> String {
+    let problem = crate::words::shell_quote(&suite.problem.name);
+    format!("`verdikt scaffold {problem} {kind}`")
 }

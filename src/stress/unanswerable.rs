@@ -34,14 +34,10 @@ impl UnanswerableInputs {
     pub fn add(&mut self, input: &[Value], replies: &[Reply]) {
         self.count += 1;
         if self.first.is_none()
-            && let Ok(answer) = replies[0].answer()
+            && let Some(answer) = replies.iter().find_map(|reply| reply.answer().ok())
         {
             self.first = Some((input.to_vec(), answer.clone()));
         }
-    }
-
-    pub fn count(&self) -> u64 {
-        self.count
     }
 
     /// Returns the first skipped input if more than nine in ten of the `tried` inputs were skipped.
@@ -75,15 +71,18 @@ impl UnanswerableInputs {
     }
 }
 
-/// Returns whether the problem has `unread` rules, and every reply to `input` lacks an answer.
-pub fn all_lack_answers(interface: &Interface, input: &[Value], replies: &[Reply]) -> bool {
-    if interface.constraints.unread.is_empty() {
+/// Returns whether the problem has `unread` rules, the solutions returned at least one value for
+/// `input`, and none of those values is an answer.
+pub fn all_lack_answers<'v>(
+    interface: &Interface,
+    input: &[Value],
+    mut returned: impl ExactSizeIterator<Item = &'v Value>,
+) -> bool {
+    if interface.constraints.unread.is_empty() || returned.len() == 0 {
         return false;
     }
     let ty = interface.answer_type(input);
-    replies
-        .iter()
-        .all(|reply| reply.answer().is_ok_and(|value| is_non_answer(&ty, value)))
+    returned.all(|value| is_non_answer(&ty, value))
 }
 
 /// Returns whether a returned value is infinity, a null that `ty` does not allow, or out of range

@@ -1,104 +1,250 @@
-//! The main loop of a search for a failure: make a batch of inputs, run it, and repeat.
+//! The main loop of a search for a failure: plan a batch of inputs, run it, and repeat.
 //!
 //! The first batch has one input. After a batch that takes less than [`TARGET_BATCH_TIME`], the
 //! next batch is twice as large. After a slower batch, the next is half as large. So fast solutions
-//! get thousands of inputs at once, and a search among slow solutions still stops on time.
+//! get thousands of inputs at once, and a search among slow solutions still stops on time. The next
+//! inputs are made while a batch runs.
+//!
+//! The *members* are the solutions that take part. A batch can end early, for example at a timeout.
+//! An input that then lacks a planned reply goes back into the queue, and is planned again.
 
 use std::fmt::Arguments;
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
+use super::confirm::Confirmation;
+use super::pacing::{Account, Plan};
+use super::plan::PlannedBatch;
 use super::{Finding, Search};
 use crate::error::Result;
 use crate::model::Value;
 use crate::parallel;
+use crate::stress::batch::run_batch;
+use crate::stress::evidence::Stage;
+use crate::stress::examine::{Fault, Replies};
+use crate::stress::measured_input::MeasuredInput;
 
 /// A batch should take about this long. That makes the cost of starting threads and of waiting for
 /// the solutions' processes small, and still lets the search stop on time.
 const TARGET_BATCH_TIME: Duration = Duration::from_millis(40);
-const MAX_BATCH_SIZE: u64 = 4096;
-/// From this size on, making a batch takes about as long as running it. So the next batch is made
-/// while the solutions run.
-const MIN_PREFETCHED_BATCH_SIZE: u64 = 512;
+const MAX_BATCH_SIZE: usize = 4096;
+/// A batch of stdin/stdout programs has at least one input for each core, up to this many.
+const MAX_MIN_BATCH_SIZE: usize = 8;
 
-/// Divides the inputs of a search into batches. An input's *position* is its number: 0, 1, 2 and so
-/// on.
-struct BatchPlanner {
-    next_position: u64,
-    size: u64,
-}
-
-impl BatchPlanner {
-    fn next_positions(&mut self) -> Range<u64> {
-        let start = self.next_position;
-        self.next_position += self.size;
-        start..self.next_position
-    }
-
-    fn adapt_size(&mut self, last_batch_time: Duration) {
-        self.size = if last_batch_time < TARGET_BATCH_TIME {
-            (2 * self.size).min(MAX_BATCH_SIZE)
-        } else {
-            self.size.div_ceil(2)
-        };
-    }
+/// The replies to one input of a batch, and what was wrong with them.
+struct InputResult {
+    input: MeasuredInput,
+    plan: Plan,
+    replies: Replies,
+    fault: Result<Option<Fault>>,
 }
 
 impl Search<'_> {
     /// Tries inputs until one fails, or until the search has to stop.
     pub(super) fn find_counterexample(&mut self, progress: &dyn Fn(Arguments)) -> Result<Finding> {
-        let seed = self.options.seed;
-        let deadline = self.deadline();
-        let mut planner = BatchPlanner {
-            next_position: 0,
-            size: 1,
-        };
-        // The inputs of the current batch that have not been tried yet.
-        let mut batch: Vec<Vec<Value>> = Vec::new();
-        // The next batch, if it was made while the solutions were running.
-        let mut prefetched: Option<Result<Vec<Vec<Value>>>> = None;
-
-        while !self.should_stop(planner.next_position) {
-            let runs = self.runs;
+        while !self.should_stop(self.queue.next_position()) {
+            let (seed, runs) = (self.options.seed, self.runs);
             progress(format_args!(
                 "seed {seed}: tried {runs} inputs, no failure yet"
             ));
-            self.limit_generation_time();
             let batch_start = Instant::now();
-            if batch.is_empty() {
-                batch = match prefetched.take() {
-                    Some(inputs) => inputs?,
-                    None => self
-                        .provider
-                        .search_inputs(seed, planner.next_positions())?,
-                };
-                let runs_left = self.options.max_runs - self.runs;
-                batch.truncate(usize::try_from(runs_left).unwrap_or(usize::MAX));
+            if !self.fill_queue()? {
+                break;
             }
-
-            let result = if planner.size >= MIN_PREFETCHED_BATCH_SIZE && prefetched.is_none() {
-                let positions = planner.next_positions();
-                let (next_batch, result) = parallel::join(
-                    || self.provider.search_inputs(seed, positions),
-                    || self.cross_check.try_batch(&batch, deadline),
-                );
-                prefetched = Some(next_batch);
-                result?
-            } else {
-                self.cross_check.try_batch(&batch, deadline)?
-            };
-            self.runs += result.tried as u64;
-            if let Some(attempt) = result.failed {
-                return self.confirm_and_shrink(attempt, progress);
+            let batch = self.plan_batch(self.batch_size);
+            let results = self.run_planned_batch(batch)?;
+            let finding = self.process_results(results, progress)?;
+            self.cross_check.update_cost_models();
+            self.end_batch(batch_start.elapsed());
+            if let Some(finding) = finding {
+                return Ok(finding);
             }
-            batch.drain(..result.tried);
-            planner.adapt_size(batch_start.elapsed());
         }
-
-        // A broken generator or validator is an error even if its batch was never run.
-        if let Some(Err(error)) = prefetched {
-            return Err(error);
-        }
+        // A broken generator or validator is an error even if the search needed no more inputs.
+        self.queue.check_error()?;
         Ok(Finding::Nothing)
+    }
+
+    /// Makes inputs if none is waiting. Returns false if no input is left to try.
+    fn fill_queue(&mut self) -> Result<bool> {
+        self.limit_generation_time();
+        if !self.queue.waiting.is_empty() {
+            return Ok(true);
+        }
+        self.queue.check_error()?;
+        if self.provider.has_tried_every_input() {
+            let members = &self.cross_check.running;
+            self.queue.start_catching_up(|input| {
+                let times = members
+                    .iter()
+                    .map(|member| member.cost.predict(&input.features));
+                times.max().unwrap_or_default()
+            });
+            return Ok(!self.queue.waiting.is_empty());
+        }
+        let deadline = self.generation_deadline();
+        self.queue
+            .make_inputs(&mut self.provider, self.batch_size, deadline);
+        Ok(true)
+    }
+
+    fn run_planned_batch(&mut self, batch: PlannedBatch) -> Result<Vec<InputResult>> {
+        let inputs: Vec<&[Value]> = batch.inputs.iter().map(|made| &made.input[..]).collect();
+        let waiting_count = self.queue.waiting.len();
+        let needs_more_inputs = !inputs.is_empty()
+            && self.runs > 0
+            && waiting_count < self.batch_size
+            && ((waiting_count + inputs.len()) as u64) < self.runs_left();
+        let generation_deadline = self.generation_deadline();
+        let deadline = if self.must_get_first_input() {
+            None
+        } else {
+            self.deadline
+        };
+
+        let cross_check = &mut self.cross_check;
+        let mut run = || -> Result<_> {
+            let replies = run_batch(&mut cross_check.running, &batch.tasks, &inputs, deadline)?;
+            let faults = cross_check.find_faults(&inputs, &replies);
+            Ok((replies, faults))
+        };
+        let (replies, faults) = if needs_more_inputs {
+            let (queue, provider, count) = (&mut self.queue, &mut self.provider, self.batch_size);
+            parallel::join(
+                || queue.make_inputs(provider, count, generation_deadline),
+                run,
+            )
+            .1?
+        } else {
+            run()?
+        };
+
+        let planned = batch.inputs.into_iter().zip(batch.plans);
+        let mut results = Vec::with_capacity(replies.len());
+        for ((input, plan), (replies, fault)) in planned.zip(replies.into_iter().zip(faults)) {
+            results.push(InputResult {
+                input,
+                plan,
+                replies,
+                fault,
+            });
+        }
+        Ok(results)
+    }
+
+    /// Goes through the inputs of a batch in order, and returns the first counterexample.
+    fn process_results(
+        &mut self,
+        results: Vec<InputResult>,
+        progress: &dyn Fn(Arguments),
+    ) -> Result<Option<Finding>> {
+        let mut finding = None;
+        let mut unfinished = Vec::new();
+        for result in results {
+            let InputResult {
+                mut input,
+                plan,
+                replies,
+                fault,
+            } = result;
+            if finding.is_some() {
+                unfinished.push(input);
+                continue;
+            }
+            let fault = fault?;
+            let has_all_replies = replies.members.len() == plan.calls.len();
+            // A failure counts even if another member has not got as far as this input.
+            let has_failed = fault.as_ref().is_some_and(|fault| !fault.is_no_answer());
+            self.charge_time(&plan, &replies);
+            if !has_all_replies && !has_failed {
+                self.cross_check.record_costs(&input, &replies);
+                unfinished.push(input);
+                continue;
+            }
+            self.record_result(&mut input, &plan, &replies, fault.as_ref());
+            if !has_failed {
+                self.queue.finish(input);
+                continue;
+            }
+
+            let mut examiner = self.cross_check.examiner();
+            let attempt = examiner.make_attempt(input.input.clone(), replies, fault)?;
+            match self.confirm(attempt, progress)? {
+                Confirmation::Found(found) => {
+                    finding = Some(*found);
+                    self.queue.keep_failed(input);
+                }
+                Confirmation::SetAside if has_all_replies => self.queue.finish(input),
+                Confirmation::SetAside => unfinished.push(input),
+                Confirmation::Dismissed => {
+                    // The failure was not the member's own, so the member gets the input again.
+                    input.ask_for_second_look();
+                    unfinished.push(input);
+                }
+            }
+        }
+        self.queue.put_back(unfinished);
+        Ok(finding)
+    }
+
+    fn record_result(
+        &mut self,
+        input: &mut MeasuredInput,
+        plan: &Plan,
+        replies: &Replies,
+        fault: Option<&Fault>,
+    ) {
+        input.needs_second_look = false;
+        if !input.is_counted {
+            input.is_counted = true;
+            self.runs += 1;
+            if fault.is_some_and(Fault::is_no_answer) {
+                let unanswerable = &mut self.cross_check.unanswerable;
+                unanswerable.add(&input.input, &replies.replies);
+            }
+        }
+        self.cross_check.record(input, replies, fault);
+        for (member, reply) in replies.iter() {
+            if reply.run_failure().is_some() && !plan.has_short_limit(member) {
+                input.stages[member] = input.stages[member].max(Stage::Failed);
+                // The inputs that are caught up on get harder, so the later ones would fail too.
+                let is_excused = self.cross_check.running[member].is_excused(reply);
+                if self.queue.is_catching_up && is_excused {
+                    self.has_given_up[member] = true;
+                }
+            }
+        }
+    }
+
+    /// Charges the time of one input to the pacer's accounts.
+    fn charge_time(&mut self, plan: &Plan, replies: &Replies) {
+        let mut longest_time = Duration::ZERO;
+        for (member, reply) in replies.iter() {
+            let time = reply.time.unwrap_or_default() + reply.wait_time;
+            if reply.answer().is_ok() {
+                longest_time = longest_time.max(time);
+            } else if plan.has_short_limit(member) {
+                self.pacer.charge(Account::ShortTimeouts, time);
+            } else {
+                self.pacer.charge(Account::RealTimeouts, time);
+            }
+        }
+        if let Some(account) = plan.account {
+            self.pacer.charge(account, longest_time);
+        }
+    }
+
+    fn end_batch(&mut self, time: Duration) {
+        self.pacer.end_batch(time);
+        let size = if time < TARGET_BATCH_TIME {
+            2 * self.batch_size
+        } else {
+            self.batch_size / 2
+        };
+        let min_size = if self.suite.problem.interface.is_whole_program() {
+            parallel::cores().min(MAX_MIN_BATCH_SIZE)
+        } else {
+            1
+        };
+        self.batch_size = size.clamp(min_size, MAX_BATCH_SIZE);
     }
 }

@@ -1,26 +1,52 @@
-//! Runs a search for `verdikt stress`, keeps it within its limits, and says what it found.
+//! Runs a search, keeps it within its limits, and says what it found.
 //!
-//! A search looks either for a failure (`batches.rs`) or for the slowest input (`slowest.rs`). In
-//! both cases the first failure ends it. That failure is then confirmed and shrunk (`confirm.rs`),
-//! and the user may store the result as a case (`save.rs`).
+//! A search looks either for a failure or for the slowest input (`slowest.rs`). The *members* are
+//! the solutions that take part. In a search for a failure, an input goes through these steps:
 //!
-//! A *request* is one try to make an input. It fails if no valid input is found. The *members* are
-//! the solutions that take part.
+//! | File                  | Step                                                              |
+//! |-----------------------|-------------------------------------------------------------------|
+//! | `queue.rs`            | The input is made, and waits for its turn                         |
+//! | `plan.rs`, `pacing/`  | It is given to the members that can afford it                     |
+//! | `batches.rs`          | It runs together with other inputs, and the replies are examined  |
+//! | `confirm.rs`          | A crash or a wrong answer is confirmed and shrunk                 |
+//! | `limits.rs`           | A `TLE` or an `MLE` is confirmed, and kept until the search ends  |
+//! | `save.rs`             | The user may store the input as a case                            |
+//!
+//! A *request* is one try to make an input. It fails if no valid input is found.
+//!
+//! # Invariants
+//!
+//! - The sequence of inputs depends only on the seed. Measured times decide which members get an
+//!   input, and never what the input is.
+//! - Every failure of an ordinary member is reported, or else is dismissed with a warning.
 
 mod batches;
 mod confirm;
+mod limits;
+mod pacing;
+mod plan;
+mod queue;
 mod save;
 mod slowest;
+#[cfg(test)]
+mod tests;
+mod warnings;
 
+use std::collections::VecDeque;
 use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
-pub use self::save::{SaveOutcome, SavedCase};
-use super::attempt::Attempt;
-use super::cross_check::{CrossCheck, Isolation};
+use self::limits::SetAside;
+use self::pacing::Pacer;
+use self::queue::InputQueue;
+pub use self::save::{CaseLabel, SaveOutcome, SavedCase};
+use super::attempt::{Attempt, SearchFailure};
+use super::cross_check::CrossCheck;
+use super::evidence::Evidence;
+use super::member::{Role, Trust};
 use super::participants::Member;
-use crate::error::{Error, Result};
-use crate::inputs::{InputProvider, MeasuredLength};
+use crate::error::Result;
+use crate::inputs::{InputProvider, InputSpace, MeasuredLength};
 use crate::judge::Referee;
 use crate::language::Builder;
 use crate::model::Value;
@@ -38,16 +64,23 @@ const TIME_FRACTION_PER_SMALL_INPUT: f64 = 0.05;
 /// What to search for, and when to stop.
 pub struct SearchOptions {
     pub seed: u64,
-    /// Whether to look for the slowest input, and not only for a failure.
+    /// Whether [`Search::run`] looks for the slowest input, and not only for a failure.
     pub wants_slowest: bool,
     /// The limit on the lengths of lists and strings.
     pub max_size: usize,
     /// The search ends after this many inputs.
     pub max_runs: u64,
-    /// The search ends after this time, not counting shrinking.
+    /// [`Search::run`] ends after this time, not counting shrinking.
     pub max_time: Option<Duration>,
     /// The time limit for shrinking a failing input.
     pub shrink_time: Duration,
+}
+
+/// What a search looks for. A search for the slowest input also ends at a failure.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Failure,
+    Slowest,
 }
 
 /// The result of a search.
@@ -65,10 +98,13 @@ pub enum Finding {
 }
 
 /// The reason why a counterexample might not be as small as it could be.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Caveat {
     /// The failure does not happen again in a new process, so the input was not shrunk.
     PassesAlone,
+    /// A function exceeded a limit in a process that had served other calls, and no time was left
+    /// to run the input again in a new process.
+    NotRerunAlone,
     /// The time for shrinking ran out, or the shrunk input did not fail in a new process.
     ShrinkingCutShort,
 }
@@ -77,17 +113,32 @@ pub enum Caveat {
 pub struct Search<'a> {
     pub suite: &'a Suite,
     pub cross_check: CrossCheck<'a>,
-    /// How many valid inputs the solutions have been run on.
+    /// How many valid inputs at least one member has been run on.
     pub runs: u64,
+    /// When the current or the last call of [`Self::run`] or [`Self::run_for`] began.
     pub start: Instant,
     options: SearchOptions,
+    goal: Goal,
+    deadline: Option<Instant>,
+    /// Whether confirming and shrinking must keep to the deadline too.
+    has_strict_deadline: bool,
     provider: InputProvider<'a>,
+    queue: InputQueue<'a>,
+    pacer: Pacer,
+    batch_size: usize,
+    set_aside: VecDeque<SetAside>,
+    /// For each member, whether the inputs that are left are known to be too hard for it.
+    has_given_up: Vec<bool>,
+    /// The members that failed after a warm start, but not in a new process.
+    failed_only_warm: Vec<usize>,
+    has_reported_unanswerable: bool,
     /// Whether a search for the slowest input failed to make an input of the largest size.
     has_missed_largest: bool,
 }
 
 impl<'a> Search<'a> {
-    /// Builds the problem's generator, validator and checker, and then starts the clock.
+    /// Builds the problem's generator, validator and checker. The references among `members` are
+    /// those whose solution has `is_reference`.
     pub fn build(
         builder: &Builder,
         suite: &'a Suite,
@@ -96,99 +147,134 @@ impl<'a> Search<'a> {
     ) -> Result<Self> {
         let provider = InputProvider::build(builder, suite, options.max_size)?;
         let referee = Referee::build(builder, suite)?;
+        let interface = &suite.problem.interface;
+        let member_count = members.len();
+        let mut cross_check = CrossCheck::new(members, interface, referee);
+        cross_check.collect_evidence(suite);
         Ok(Self {
             suite,
-            cross_check: CrossCheck::new(members, &suite.problem.interface, referee),
             runs: 0,
             start: Instant::now(),
-            options,
+            goal: Goal::Failure,
+            deadline: None,
+            has_strict_deadline: false,
             provider,
+            queue: InputQueue::new(interface, options.seed, member_count),
+            pacer: Pacer::new(cross_check.time_limit()),
+            batch_size: 1,
+            set_aside: VecDeque::new(),
+            has_given_up: vec![false; member_count],
+            failed_only_warm: Vec::new(),
+            has_reported_unanswerable: false,
             has_missed_largest: false,
+            cross_check,
+            options,
         })
     }
 
-    /// Runs the search. Finding nothing is an error if the search got almost no valid inputs.
+    /// Runs the search that the options describe. Finding nothing is an error if the search got
+    /// almost no valid inputs.
     pub fn run(&mut self, progress: &dyn Fn(Arguments)) -> Result<Finding> {
-        let finding = if self.options.wants_slowest {
-            self.find_slowest(progress)?
+        let goal = if self.options.wants_slowest {
+            Goal::Slowest
         } else {
-            self.find_counterexample(progress)?
+            Goal::Failure
         };
-        if matches!(finding, Finding::Counterexample { .. }) {
-            return Ok(finding);
-        }
-        if let Some(counterexample) = self.unanswerable_counterexample()? {
-            return Ok(counterexample);
-        }
-        let had_too_few_inputs = self.runs == 0 || self.gets_too_few_inputs();
-        if matches!(finding, Finding::Nothing) && had_too_few_inputs {
-            return Err(self.provider.shortage_error());
-        }
-        Ok(finding)
+        self.has_strict_deadline = false;
+        self.start_clock(goal, self.options.max_time);
+        self.search(progress)
     }
 
-    /// If nearly all inputs were skipped because no solution had an answer, this returns the first
-    /// of them as a counterexample. "Nothing found" would be misleading after such a search.
-    fn unanswerable_counterexample(&mut self) -> Result<Option<Finding>> {
-        let unanswerable = &self.cross_check.unanswerable;
-        let Some(input) = unanswerable.example_if_nearly_all(self.runs) else {
-            return Ok(None);
-        };
-        let attempt = self
-            .cross_check
-            .try_input(input.to_vec(), Isolation::Fresh)?;
-        if attempt.failure.is_none() {
-            return Ok(None);
+    /// Searches for about `time`. Each call goes on with new inputs. It ends within `time` plus one
+    /// time limit, including the time for confirming and shrinking.
+    ///
+    /// If a search finds no crash and no wrong answer, it returns one `TLE` or `MLE` that was set
+    /// aside. So calls with no time return those one by one, and then `Finding::Nothing`.
+    pub fn run_for(
+        &mut self,
+        goal: Goal,
+        time: Duration,
+        progress: &dyn Fn(Arguments),
+    ) -> Result<Finding> {
+        self.has_strict_deadline = true;
+        self.start_clock(goal, Some(time));
+        let mut active_members = self.cross_check.active_members().into_iter();
+        let has_only_references =
+            active_members.all(|member| self.cross_check.members[member].is_reference);
+        if time.is_zero() || has_only_references {
+            return self.take_set_aside();
         }
-        Ok(Some(Finding::Counterexample {
-            original_size: Value::size_of_all(&attempt.input),
-            attempt,
-            caveat: None,
-        }))
+        self.search(progress)
+    }
+
+    /// Stops running a member. The indices of the members stay as they are.
+    pub fn retire(&mut self, member: usize) {
+        self.cross_check.running[member].retire();
+        self.set_aside.retain(|kept| kept.member != member);
+        self.queue.retry_failed();
+    }
+
+    /// Lets a member exceed the time and memory limits from now on. The member then gets only the
+    /// inputs that it can finish, and its answers are still compared.
+    pub fn excuse_limits(&mut self, member: usize) {
+        let running = &mut self.cross_check.running[member];
+        if running.role == Role::Ordinary {
+            running.role = Role::Slow;
+        }
+        self.set_aside.retain(|kept| kept.member != member);
+    }
+
+    /// Records that a member is known to give wrong answers. Its answers then settle no
+    /// disagreement, even if it is a reference.
+    pub fn distrust(&mut self, member: usize) {
+        self.cross_check.running[member].trust = Trust::Wrong;
+    }
+
+    pub fn evidence(&self, member: usize) -> &Evidence {
+        &self.cross_check.running[member].evidence
+    }
+
+    /// Returns whether a member has answered every valid input of the problem.
+    pub fn is_exhaustive_for(&self, member: usize) -> bool {
+        self.provider.has_tried_every_input() && self.queue.has_answered_all(member)
+    }
+
+    /// Returns the number of the problem's valid inputs, if every member has answered each of them.
+    pub fn count_if_all_were_run(&self) -> Option<u64> {
+        let mut members = 0..self.cross_check.members.len();
+        if members.all(|member| self.is_exhaustive_for(member)) {
+            Some(self.queue.made_count)
+        } else {
+            None
+        }
+    }
+
+    /// Returns whether the answers of all members were checked on every valid input.
+    pub fn is_exhaustive(&self) -> bool {
+        self.count_if_all_were_run()
+            .is_some_and(|count| self.compared_count() >= count)
     }
 
     /// Returns the number of inputs on which an answer was compared with another solution's answer,
     /// or was judged by an interactor.
     pub fn compared_count(&self) -> u64 {
-        // An interactor is a program that talks to the solution and judges it. Only a problem that
-        // has one needs no expected answers.
-        let is_judged_by_interactor = !self.suite.helpers.need_answers();
-        let can_compare = self.cross_check.members.len() > 1 && !self.suite.lacks_checker();
-        if is_judged_by_interactor || can_compare {
-            self.runs - self.cross_check.unanswerable.count()
-        } else {
-            0
-        }
+        self.cross_check.compared_count
     }
 
-    /// Returns warnings about what the search did not try or compare, and about its inputs.
-    pub fn warnings(&self, finding: &Finding) -> Vec<Error> {
-        let found_nothing = matches!(finding, Finding::Nothing);
-        let mut warnings = Vec::new();
-        if let Some(warning) = self.provider.line_break_warning() {
-            warnings.push(warning);
-        }
-        let needed_inputs = self.provider.requests_until_largest();
-        if found_nothing && self.runs + self.provider.failed_request_count() < needed_inputs {
-            let message = format!(
-                "the search ended before the largest size was tried; reaching that size takes \
-                 {needed_inputs} inputs, so raise --time or --runs"
-            );
-            warnings.push(Error::at(self.suite.folder(), message));
-        }
-        if matches!(finding, Finding::Slowest(_)) && self.has_missed_largest {
-            let message = "no input of the largest size was made, so slower inputs probably \
-                           exist; raise --time, or write a generator";
-            warnings.push(Error::at(self.suite.folder(), message));
-        }
-        if let Some(warning) = self.provider.shortage_warning() {
-            warnings.push(warning);
-        }
-        warnings.extend(self.cross_check.warnings(self.suite));
-        if found_nothing && let Some(warning) = self.provider.repeat_warning() {
-            warnings.push(warning);
-        }
-        warnings
+    pub fn has_reference(&self) -> bool {
+        let mut members = self.cross_check.members.iter();
+        members.any(|solution| solution.is_reference)
+    }
+
+    /// Returns the attempts in which a member exceeded a limit, and that have not been returned as
+    /// a finding.
+    pub fn unreported_limits(&self) -> impl Iterator<Item = &Attempt> {
+        self.set_aside.iter().map(|kept| &kept.attempt)
+    }
+
+    /// Returns the analysis of the problem's constraints.
+    pub fn space(&self) -> &InputSpace<'a> {
+        self.provider.space()
     }
 
     /// Returns the main lengths in an input, each with the maximum that the constraints allow.
@@ -196,40 +282,129 @@ impl<'a> Search<'a> {
         self.provider.measure_lengths(input)
     }
 
-    fn deadline(&self) -> Option<Instant> {
-        self.options.max_time.map(|time| self.start + time)
+    fn start_clock(&mut self, goal: Goal, time: Option<Duration>) {
+        self.goal = goal;
+        self.start = Instant::now();
+        self.deadline = time.map(|time| self.start + time);
+    }
+
+    fn search(&mut self, progress: &dyn Fn(Arguments)) -> Result<Finding> {
+        let finding = match self.goal {
+            Goal::Failure => self.find_counterexample(progress)?,
+            Goal::Slowest => self.find_slowest_despite_dismissals(progress)?,
+        };
+        if matches!(finding, Finding::Counterexample { .. }) {
+            return Ok(finding);
+        }
+        if let Some(counterexample) = self.unanswerable_counterexample()? {
+            return Ok(counterexample);
+        }
+        if !self.set_aside.is_empty() {
+            return self.take_set_aside();
+        }
+        // A strict deadline may pass before the first input is made, and that is no error.
+        let may_have_no_input =
+            self.has_strict_deadline && self.provider.failed_request_count() == 0;
+        let had_too_few_inputs =
+            (self.runs == 0 && !may_have_no_input) || self.gets_too_few_inputs();
+        if matches!(finding, Finding::Nothing) && had_too_few_inputs {
+            return Err(self.provider.shortage_error());
+        }
+        Ok(finding)
+    }
+
+    /// A search for the slowest input ends at a failure. This starts it again if that failure was
+    /// dismissed, which happens at most once for each member.
+    fn find_slowest_despite_dismissals(&mut self, progress: &dyn Fn(Arguments)) -> Result<Finding> {
+        loop {
+            let dismissals = self.failed_only_warm.len();
+            let finding = self.find_slowest(progress)?;
+            if !matches!(finding, Finding::Nothing) || self.failed_only_warm.len() == dismissals {
+                return Ok(finding);
+            }
+        }
+    }
+
+    /// If nearly all inputs were skipped because no solution had an answer, this returns the first
+    /// of them as a counterexample. "Nothing found" would be misleading after such a search.
+    fn unanswerable_counterexample(&mut self) -> Result<Option<Finding>> {
+        let unanswerable = &self.cross_check.unanswerable;
+        let example = unanswerable.example_if_nearly_all(self.runs);
+        let Some(input) = example.map(<[Value]>::to_vec) else {
+            return Ok(None);
+        };
+        if self.has_reported_unanswerable {
+            return Ok(None);
+        }
+        let attempt = self.run_for_report(input, &SearchFailure::NoAnswer)?;
+        if attempt.failure.is_none() {
+            return Ok(None);
+        }
+        self.has_reported_unanswerable = true;
+        Ok(Some(Finding::Counterexample {
+            original_size: Value::size_of_all(&attempt.input),
+            attempt,
+            caveat: None,
+        }))
     }
 
     fn is_out_of_time(&self) -> bool {
-        self.deadline()
+        self.deadline
             .is_some_and(|deadline| Instant::now() >= deadline)
     }
 
+    /// Returns whether there is no time even for confirming a failure.
+    fn must_end_now(&self) -> bool {
+        self.has_strict_deadline && self.is_out_of_time()
+    }
+
+    /// Returns whether a call that starts now could run past the deadline.
+    fn is_near_deadline(&self) -> bool {
+        let latest_end = Instant::now() + self.cross_check.time_limit();
+        self.deadline.is_some_and(|deadline| latest_end > deadline)
+    }
+
+    /// Returns whether the search goes on past its deadline, because it has not tried any input.
+    fn must_get_first_input(&self) -> bool {
+        self.runs == 0 && !self.has_strict_deadline
+    }
+
+    fn runs_left(&self) -> u64 {
+        self.options.max_runs.saturating_sub(self.runs)
+    }
+
     fn gets_too_few_inputs(&self) -> bool {
-        self.provider.request_count() >= MAX_REQUESTS_PER_INPUT * (self.runs + 1)
+        let valid_count = self.runs.max(self.queue.made_count);
+        self.provider.request_count() >= MAX_REQUESTS_PER_INPUT * (valid_count + 1)
     }
 
     /// Returns whether the search should end, after it has asked for `request_count` inputs.
     fn should_stop(&self, request_count: u64) -> bool {
-        let has_tried_enough = self.runs > 0 || request_count >= MIN_REQUESTS;
-        self.runs >= self.options.max_runs
+        let has_tried_enough = !self.must_get_first_input() || request_count >= MIN_REQUESTS;
+        self.runs_left() == 0
             || (has_tried_enough && self.is_out_of_time())
             || self.gets_too_few_inputs()
             || self.cross_check.unanswerable.should_give_up(self.runs)
     }
 
+    /// Returns the time at which to give up on an input that is still being made.
+    fn generation_deadline(&self) -> Option<Instant> {
+        let deadline = self.deadline?;
+        if self.must_get_first_input() {
+            Some(deadline.max(self.start + MIN_TIME_FOR_FIRST_INPUT))
+        } else {
+            Some(deadline)
+        }
+    }
+
     /// Limits the time for making inputs, so that one hard input cannot overrun the search's time.
     fn limit_generation_time(&mut self) {
-        let Some(time) = self.options.max_time else {
-            return;
-        };
-        if self.runs == 0 {
-            let deadline = self.start + time.max(MIN_TIME_FOR_FIRST_INPUT);
-            self.provider.set_deadline(Some(deadline));
-        } else {
-            self.provider.set_deadline(self.deadline());
-            self.provider
-                .set_max_time_per_small_input(time.mul_f64(TIME_FRACTION_PER_SMALL_INPUT));
+        self.provider.set_deadline(self.generation_deadline());
+        if let Some(deadline) = self.deadline
+            && self.runs > 0
+        {
+            let time = (deadline - self.start).mul_f64(TIME_FRACTION_PER_SMALL_INPUT);
+            self.provider.set_max_time_per_small_input(time);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Stores the input that a search found as a new case, for `stress --save`.
+//! Stores the input that a search found as a new case, for `--save`.
 
 use std::path::PathBuf;
 
@@ -21,6 +21,15 @@ pub struct SavedCase {
     pub outcome: SaveOutcome,
 }
 
+/// How to name and describe a new case.
+#[derive(Clone, Copy)]
+pub struct CaseLabel<'l> {
+    /// The file is named `STEM-N.json`.
+    pub file_stem: &'l str,
+    /// The command that found the input, for the case's note.
+    pub command: &'l str,
+}
+
 /// What saving an input did.
 pub enum SaveOutcome {
     /// Nothing was written, because the case with this id already has the same input.
@@ -34,14 +43,13 @@ pub enum SaveOutcome {
 }
 
 impl Search<'_> {
-    /// Stores the input of `attempt` as `stress-N.json` or `slowest-N.json`, together with an
-    /// expected answer if there is an answer that can be trusted. `has_reference` says whether the
-    /// user named a reference solution.
+    /// Stores the input of `attempt` as a new case, together with an expected answer if there is an
+    /// answer that can be trusted.
     pub fn save(
         &self,
         builder: &Builder,
         attempt: &Attempt,
-        has_reference: bool,
+        label: CaseLabel,
         progress: Progress,
         diagnostics: &mut Diagnostics,
     ) -> Result<SavedCase> {
@@ -49,7 +57,7 @@ impl Search<'_> {
         let input = &attempt.input;
         let needs_answer = suite.helpers.need_answers();
         let expected = if needs_answer {
-            self.trusted_answer(builder, input, has_reference, progress, diagnostics)?
+            self.trusted_answer(builder, input, progress, diagnostics)?
         } else {
             None
         };
@@ -70,15 +78,12 @@ impl Search<'_> {
         }
 
         let headline = attempt.headline(&self.cross_check.members);
-        let note = format!("from stress, seed {}: {headline}", self.options.seed);
+        let seed = self.options.seed;
+        let note = format!("from {}, seed {seed}: {headline}", label.command);
         let interface = &suite.problem.interface;
         let contents =
             case_to_json(interface, input, expected.as_ref(), Some(&note)).to_file_text();
-        let file_stem = match attempt.failure {
-            Some(_) => "stress",
-            None => "slowest",
-        };
-        let path = workspace.create_numbered(&suite.folder(), file_stem, &contents)?;
+        let path = workspace.create_numbered(&suite.folder(), label.file_stem, &contents)?;
         let outcome = match expected {
             Some(answer) => SaveOutcome::Answered(answer),
             None if needs_answer => SaveOutcome::Unanswered,
@@ -87,9 +92,9 @@ impl Search<'_> {
         Ok(SavedCase { path, outcome })
     }
 
-    /// Returns the answer of the reference solution. Without a reference, it returns the answer on
-    /// which more than half of the solutions agree, if those are at least two. `None` means that
-    /// there is no such answer.
+    /// Returns the answer on which more than half of the references agree. Without a reference, it
+    /// returns the answer on which more than half of the solutions agree, if those are at least
+    /// two. `None` means that there is no such answer.
     ///
     /// The solutions are run again, because their answers during the search may depend on state
     /// that earlier inputs left behind.
@@ -97,14 +102,12 @@ impl Search<'_> {
         &self,
         builder: &Builder,
         input: &[Value],
-        has_reference: bool,
         progress: Progress,
         diagnostics: &mut Diagnostics,
     ) -> Result<Option<Value>> {
         let mut voters: Vec<&Solution> = self.cross_check.members.clone();
-        let min_votes = if has_reference {
-            // The reference is always the first of the solutions.
-            voters.truncate(1);
+        let min_votes = if self.has_reference() {
+            voters.retain(|solution| solution.is_reference);
             1
         } else {
             // A solution that is meant to fail has no vote.
