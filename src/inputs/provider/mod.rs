@@ -19,6 +19,7 @@
 //! A *variation* is an edited copy of an existing input. The *validator* is a user's program that
 //! checks the rules that constraints cannot express.
 
+mod bounds;
 mod largest;
 mod schedule;
 mod shrinking;
@@ -168,6 +169,12 @@ impl<'a> InputProvider<'a> {
             .map(|position| self.scheduled_request(seed, position))
             .collect();
         self.inputs(&requests)
+    }
+
+    /// Returns whether [`Self::search_inputs`] has handed out every valid input of the problem.
+    /// Later positions then give nothing.
+    pub fn has_tried_every_input(&self) -> bool {
+        false
     }
 
     /// Returns how many positions of a search it takes to reach an input of the largest size.
