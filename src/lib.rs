@@ -9,6 +9,7 @@ mod macros;
 
 mod bench;
 mod bless;
+mod check;
 mod cli;
 mod constraints;
 mod debugger;

@@ -9,6 +9,7 @@
 mod add;
 mod bench;
 mod bless;
+mod check;
 mod editor;
 mod editor_crates;
 mod generate;
@@ -41,13 +42,15 @@ const DEFAULT_COMMAND: &str = "test";
 const AFTER_HELP: &str = "\
 A workspace is a folder that holds test cases in cases/ and solutions in solutions/.
 
-Exit status: 0 on success, 1 if a solution failed, 2 if there was an error.
+Exit status: 0 on success, 1 if a solution failed, 2 if there was an error,
+3 if `check` was inconclusive.
 
 Examples:
   verdikt init practice            create a workspace with an example problem
   verdikt                          judge every solution on every case
   verdikt new two-sum solution.rs  create a problem from a solution
   verdikt add two-sum page.html    add the examples and constraints from a statement
+  verdikt check two-sum            find out whether a solution is ready to submit
   verdikt bench two-sum            see which solution is faster, and by how much
   verdikt stress two-sum           look for an input on which the solutions disagree
   verdikt gen two-sum              generate cases, from the smallest input to the largest";
@@ -70,6 +73,8 @@ struct Cli {
 enum Command {
     /// Judge the solutions on the stored cases (the default command)
     Test(test::TestArguments),
+    /// Say whether each solution is ready to submit, and what was tested
+    Check(check::CheckArguments),
     /// Run one solution on one input, and show its answer and all that it printed
     Run(run::RunArguments),
     /// Time the solutions of a problem, and compare their speed
@@ -125,6 +130,7 @@ pub fn run() -> ExitCode {
     let result = match command {
         Command::Libtest { words } => return crate::harness::run(words),
         Command::Test(arguments) => test::run(global, &arguments),
+        Command::Check(arguments) => check::run(global, &arguments),
         Command::Run(arguments) => run::run(global, &arguments),
         Command::Bench(arguments) => bench::run(global, &arguments),
         Command::Stress(arguments) => stress::run(global, &arguments),

@@ -27,6 +27,8 @@ pub enum ExitStatus {
     Failure = 1,
     /// Something is wrong with the command line, the user's files or the machine.
     Error = 2,
+    /// `check` found no failure, but left something untested.
+    Inconclusive = 3,
 }
 
 impl From<ExitStatus> for ExitCode {
@@ -92,6 +94,7 @@ fn empty_result(command: &str) -> Json {
     match command {
         "test" => json!({"results": [], "expectations": [], "scores": []}),
         "bench" | "list" => json!({"problems": []}),
+        "check" => json!({"seed": null, "checks": []}),
         "run" => report::run::empty_json(),
         "stress" => json!({"seed": null, "runs": 0, "counterexample": null, "unread": []}),
         _ => json!({}),

@@ -293,10 +293,7 @@ fn check_filters_match(selection: &Selection, suites: &[Suite]) -> Result<()> {
 
 /// Returns true if the selection would have a trial with `filter` as its only filter.
 fn matches_a_trial(filter: &str, selection: &Selection, suites: &[Suite]) -> bool {
-    let with_one_filter = Selection {
-        filters: vec![filter.to_owned()],
-        ..selection.clone()
-    };
+    let with_one_filter = selection.with_only_filter(filter);
     for suite in suites {
         for entry in &suite.entries {
             if suite

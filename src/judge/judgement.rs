@@ -48,6 +48,11 @@ impl<'a> Judgement<'a> {
         self.results.as_deref().unwrap_or_default()
     }
 
+    /// Returns the result of each case, with the case's index in the suite.
+    pub fn results_by_case_index(&self) -> impl Iterator<Item = (&usize, &Result<Outcome>)> {
+        self.entry.case_indices.iter().zip(self.case_results())
+    }
+
     /// Returns the cases that got a verdict, each with its outcome.
     pub fn outcomes(&self) -> impl Iterator<Item = (&Case, &Outcome)> {
         let results = self.cases().zip(self.case_results());

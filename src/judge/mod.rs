@@ -124,6 +124,38 @@ pub fn judge<'a>(
             });
         }
     }
+    run_tasks(builder, &tasks, options, progress, &on_judgement)
+}
+
+/// Does the same as [`judge`] for some solutions of one suite. The `entries` need not be the
+/// suite's own, so the caller can choose the cases.
+pub fn judge_entries<'a>(
+    builder: &Builder,
+    suite: &'a Suite,
+    entries: &[&'a SolutionEntry],
+    options: JudgeOptions,
+    progress: Progress,
+) -> Vec<Judgement<'a>> {
+    let setup = OnceLock::new();
+    let mut tasks = Vec::new();
+    for (index, entry) in entries.iter().enumerate() {
+        tasks.push(Task {
+            index,
+            suite,
+            entry,
+            setup: &setup,
+        });
+    }
+    run_tasks(builder, &tasks, options, progress, &|_, _| {})
+}
+
+fn run_tasks<'a>(
+    builder: &Builder,
+    tasks: &[Task<'a, '_>],
+    options: JudgeOptions,
+    progress: Progress,
+    on_judgement: &(dyn Fn(usize, &Judgement<'a>) + Sync),
+) -> Vec<Judgement<'a>> {
     let counter = CaseCounter {
         progress,
         total: tasks.iter().map(|task| task.entry.case_indices.len()).sum(),
@@ -133,7 +165,7 @@ pub fn judge<'a>(
     let threads_per_solution = options.threads.div_ceil(tasks.len().max(1));
 
     progress(format_args!("building"));
-    parallel::map(&tasks, options.threads, |task| {
+    parallel::map(tasks, options.threads, |task| {
         let run = SolutionRun {
             builder,
             suite: task.suite,

@@ -103,12 +103,25 @@ pub fn case_report(
     } else {
         invocation.rerun_case(judgement, case)
     };
-    let mut report = heading(outcome.verdict().code(), &judgement.trial_name(&case.id));
+    let trial = judgement.trial_name(&case.id);
+    case_report_without_rerun(judgement.suite, &trial, case, outcome) + &field("rerun", rerun)
+}
+
+/// Returns the report of a failed case, up to the command that runs the case again. `trial` is the
+/// name in the report's heading.
+pub fn case_report_without_rerun(
+    suite: &Suite,
+    trial: &str,
+    case: &Case,
+    outcome: &Outcome,
+) -> String {
+    let mut report = heading(outcome.verdict().code(), trial);
     report += &field("case", case.location());
-    report += &field("input", failing_input(judgement.suite, case, failure));
-    report += &explain(failure);
-    report += &printed_fields(failure);
-    report += &field("rerun", rerun);
+    if let Some(failure) = &outcome.failure {
+        report += &field("input", failing_input(suite, case, failure));
+        report += &explain(failure);
+        report += &printed_fields(failure);
+    }
     report
 }
 

@@ -14,6 +14,7 @@
 pub mod added;
 pub mod answers;
 pub mod bench;
+pub mod check;
 mod crash;
 mod diff;
 pub mod failure;

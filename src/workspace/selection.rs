@@ -48,6 +48,14 @@ impl Selection {
         }
     }
 
+    /// Returns this selection with one of its filters in place of all of them.
+    pub fn with_only_filter(&self, filter: &str) -> Self {
+        Self {
+            filters: vec![filter.to_owned()],
+            ..self.clone()
+        }
+    }
+
     /// Returns whether the trial with this name is selected.
     pub fn selects(&self, name: &str) -> bool {
         let matches = |pattern: &String| self.pattern_matches(pattern, name);

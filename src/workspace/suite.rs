@@ -54,6 +54,11 @@ impl Suite {
         constraints.lines.is_empty() && !has_keywords && !self.has_validator_or_generator()
     }
 
+    /// Returns false for a stdin/stdout problem that has neither a `format` nor a generator.
+    pub fn can_generate_inputs(&self) -> bool {
+        self.helpers.generator.is_some() || !self.problem.interface.has_unstructured_input()
+    }
+
     pub fn has_validator_or_generator(&self) -> bool {
         self.helpers.validator.is_some() || self.helpers.generator.is_some()
     }

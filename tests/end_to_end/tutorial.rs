@@ -31,7 +31,11 @@ fn the_tutorial_goes_as_it_says() {
                 for exchange in session.split("$ verdikt ").skip(1) {
                     let (command, shown) = exchange.split_once('\n').unwrap();
                     let words = shlex::split(command).unwrap();
-                    let words = words.iter().map(String::as_str).collect::<Vec<_>>();
+                    let mut words = words.iter().map(String::as_str).collect::<Vec<_>>();
+                    if words[0] == "check" {
+                        // A check that finds nothing uses all of its time.
+                        words.extend(["--time", "6"]);
+                    }
                     let run = sandbox.run_with_stdin(&words, std::mem::take(&mut pasted));
                     assert_has(&run.stdout, &shown.split(['\n', '…']).collect::<Vec<_>>());
                     statuses.push(run.status);
@@ -40,5 +44,5 @@ fn the_tutorial_goes_as_it_says() {
             (kind, _) => panic!("a block of `{kind}`, which this test cannot follow"),
         }
     }
-    assert_eq!(statuses, [0, 0, 1, 0, 0, 0, 1]);
+    assert_eq!(statuses, [0, 0, 3, 0, 1, 0, 0]);
 }

@@ -1,0 +1,298 @@
+//! Runs the solutions of a check on generated inputs, and decides whose failure each finding is.
+//!
+//! A *candidate* is a solution that is being checked. A *member* is a solution in a search, where it
+//! is identified by its index.
+//!
+//! The work has four steps, and each gets a fraction of the time that is left:
+//!
+//! 1. A short search for a failure. Most bugs show here, within a second.
+//! 2. A search for the slowest input, among the largest ones.
+//! 3. For each candidate alone, a search with run-time checks.
+//! 4. The search of step 1 goes on until the time is up, if there are answers to compare.
+
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::ProblemCheck;
+use super::gaps::validity_gaps;
+use super::result::{CheckFinding, Counterexample, Gap};
+use super::standings::Trust;
+use crate::error::Result;
+use crate::stress::{
+    Attempt, CaseLabel, Finding, Goal, Member, Search, SearchFailure, SearchOptions,
+};
+
+const FIRST_SEARCH_FRACTION: f64 = 0.15;
+const LARGEST_INPUTS_FRACTION: f64 = 0.4;
+/// If no answers can be compared, step 4 is left out, and step 2 gets its time.
+const LARGEST_INPUTS_FRACTION_IF_NOT_COMPARING: f64 = 0.8;
+/// In C and C++, run-time checks find many bugs that nothing else would. The other languages
+/// already check every index, so step 3 adds little for them.
+const SANITIZED_FRACTION_IF_UNCHECKED: f64 = 0.35;
+const SANITIZED_FRACTION: f64 = 0.05;
+const SHRINK_TIME: Duration = Duration::from_secs(3);
+const SAVED_CASE_LABEL: CaseLabel = CaseLabel {
+    file_stem: "check",
+    command: "check",
+};
+
+/// A search, and whether its programs have run-time checks.
+struct RunningSearch<'a> {
+    search: Search<'a>,
+    is_sanitized: bool,
+}
+
+impl<'a> ProblemCheck<'a, '_> {
+    /// Runs the four steps. `sanitized` has the candidates' builds with run-time checks.
+    pub(super) fn search(
+        &mut self,
+        mut members: Vec<Member<'a>>,
+        sanitized: Vec<Member<'a>>,
+    ) -> Result<()> {
+        if self.standings.open_candidates().is_empty() {
+            return Ok(());
+        }
+        members.retain(|(solution, _)| self.standings.of(solution).is_trusted());
+        let mut main = RunningSearch {
+            search: self.new_search(members)?,
+            is_sanitized: false,
+        };
+        let solutions = main.search.cross_check.members.clone();
+        for (member, solution) in solutions.iter().enumerate() {
+            // Such a solution is there only for its answers.
+            if !self.standings.of(solution).is_open() {
+                main.search.excuse_limits(member);
+            }
+        }
+
+        let result = self.run_steps(&mut main, sanitized);
+        for (member, solution) in solutions.iter().enumerate() {
+            let check = &mut self.standings.of(solution).check;
+            check.evidence = main.search.evidence(member).clone();
+            check.is_exhaustive = main.search.is_exhaustive_for(member);
+        }
+        let warnings = main.search.general_warnings();
+        self.diagnostics.warnings.extend(warnings);
+        result
+    }
+
+    fn new_search(&self, members: Vec<Member<'a>>) -> Result<Search<'a>> {
+        let options = SearchOptions {
+            seed: self.options.seed,
+            wants_slowest: false,
+            max_size: usize::MAX,
+            max_runs: u64::MAX,
+            max_time: None,
+            shrink_time: SHRINK_TIME,
+        };
+        Search::build(self.builders.plain, self.suite, members, options)
+    }
+
+    fn run_steps(
+        &mut self,
+        main: &mut RunningSearch<'a>,
+        sanitized: Vec<Member<'a>>,
+    ) -> Result<()> {
+        let time = self.budget.share(FIRST_SEARCH_FRACTION);
+        self.run_step(main, Goal::Failure, time)?;
+
+        let fraction = if self.can_compare_answers() {
+            LARGEST_INPUTS_FRACTION
+        } else {
+            LARGEST_INPUTS_FRACTION_IF_NOT_COMPARING
+        };
+        self.run_step(main, Goal::Slowest, self.budget.share(fraction))?;
+
+        self.search_with_run_time_checks(sanitized)?;
+        // Those searches were separate, so the main search does not know what they found.
+        self.retire_untrusted_members(&mut main.search);
+
+        if self.can_compare_answers() {
+            self.run_step(main, Goal::Failure, self.budget.remaining())?;
+        }
+        Ok(())
+    }
+
+    fn can_compare_answers(&self) -> bool {
+        !self.suite.lacks_checker() && !self.standings.lacks_second_solution(self.suite)
+    }
+
+    fn search_with_run_time_checks(&mut self, mut members: Vec<Member<'a>>) -> Result<()> {
+        members.retain(|(solution, _)| self.standings.of(solution).is_open());
+        let time_for_each = self.budget.share(1.0 / members.len().max(1) as f64);
+        for (solution, mut program) in members {
+            let is_unchecked = self.standings.of(solution).is_unchecked;
+            // The raised time limit of such a build could take the whole budget in one run.
+            program.limits.time = self.suite.problem.limits.time;
+            let mut running = RunningSearch {
+                search: self.new_search(vec![(solution, program)])?,
+                is_sanitized: true,
+            };
+            let mut time = time_for_each.mul_f64(SANITIZED_FRACTION);
+            if is_unchecked {
+                // An array that is a little too small overflows only on the largest inputs, so
+                // those get half of the time.
+                time = time_for_each.mul_f64(SANITIZED_FRACTION_IF_UNCHECKED / 2.0);
+                self.run_step(&mut running, Goal::Slowest, time)?;
+            }
+            running.search.excuse_limits(0);
+            self.run_step(&mut running, Goal::Failure, time)?;
+        }
+        Ok(())
+    }
+
+    /// Searches for `time`, and records each finding. It ends early if no candidate is left.
+    fn run_step(
+        &mut self,
+        running: &mut RunningSearch<'a>,
+        goal: Goal,
+        mut time: Duration,
+    ) -> Result<()> {
+        while self.has_open_candidate(&running.search) {
+            let start = Instant::now();
+            let search = &mut running.search;
+            let finding = self
+                .budget
+                .spend(|| search.run_for(goal, time, self.progress))?;
+            time = time.saturating_sub(start.elapsed());
+            let Finding::Counterexample {
+                attempt,
+                original_size,
+                caveat,
+            } = finding
+            else {
+                break;
+            };
+            if running.is_sanitized && has_run_out_of_resources(&attempt) {
+                // Run-time checks cost time, memory and stack, so a lack of those proves nothing.
+                break;
+            }
+            let counterexample = Counterexample {
+                solutions: search.cross_check.members.clone(),
+                original_size,
+                caveat,
+                is_valid: self.is_known_to_be_valid(&attempt, search),
+                is_sanitized: running.is_sanitized,
+                saved: None,
+                attempt,
+            };
+            self.record(counterexample, search)?;
+        }
+        Ok(())
+    }
+
+    fn has_open_candidate(&mut self, search: &Search) -> bool {
+        let mut solutions = search.cross_check.members.iter();
+        solutions.any(|solution| self.standings.of(solution).is_open())
+    }
+
+    /// Returns `false` if the problem might not allow the input of `attempt`. That includes an input
+    /// on which a reference fails, because a reference is right on every valid input.
+    fn is_known_to_be_valid(&self, attempt: &Attempt, search: &Search) -> bool {
+        let solutions = &search.cross_check.members;
+        let culprits = attempt.culprits();
+        let has_reference_failed = culprits
+            .iter()
+            .any(|&member| solutions[member].is_reference);
+        !has_reference_failed && validity_gaps(self.suite, search.space()).is_empty()
+    }
+
+    /// Gives a finding to each solution that is at fault, and takes those solutions out of the
+    /// search. A solution that is only slow stays, because its answers are still useful.
+    fn record(
+        &mut self,
+        mut counterexample: Counterexample<'a>,
+        search: &mut Search<'a>,
+    ) -> Result<()> {
+        self.complete(&mut counterexample, search)?;
+        let counterexample = Rc::new(counterexample);
+        let attempt = &counterexample.attempt;
+        let solutions = &counterexample.solutions;
+
+        let suspects = suspects(attempt);
+        for &member in &suspects {
+            let standing = self.standings.of(solutions[member]);
+            standing.add_finding(CheckFinding::from_search(&counterexample, member));
+            if standing.trust == Trust::Slow {
+                search.excuse_limits(member);
+            }
+        }
+        if attempt.culprits().is_empty() {
+            // A majority can be wrong too, so the solutions in it cannot pass.
+            for &member in attempt
+                .members
+                .iter()
+                .filter(|member| !suspects.contains(member))
+            {
+                let gaps = &mut self.standings.of(solutions[member]).check.gaps;
+                gaps.push(Gap::Disputed(solutions[suspects[0]].id.clone()));
+            }
+        }
+        self.retire_untrusted_members(search);
+        Ok(())
+    }
+
+    /// Adds the lines of a crash to a counterexample, and stores its input if the user asked for
+    /// that. Both can need builds, so they do not count against the budget.
+    fn complete(&mut self, counterexample: &mut Counterexample, search: &mut Search) -> Result<()> {
+        let builder = if counterexample.is_sanitized {
+            self.builders.sanitizing
+        } else {
+            self.builders.plain
+        };
+        let attempt = &mut counterexample.attempt;
+        search
+            .cross_check
+            .add_report_details(builder, &self.suite.problem, attempt)?;
+        if self.options.saves_findings && counterexample.is_valid {
+            let voters = self.standings.trusted();
+            let saved = search.save(
+                self.builders.plain,
+                attempt,
+                &voters,
+                SAVED_CASE_LABEL,
+                self.progress,
+                self.diagnostics,
+            );
+            counterexample.saved = self.diagnostics.ok_or_record(saved);
+        }
+        Ok(())
+    }
+
+    fn retire_untrusted_members(&mut self, search: &mut Search) {
+        for (member, solution) in search.cross_check.members.clone().iter().enumerate() {
+            if !self.standings.of(solution).is_trusted() {
+                search.retire(member);
+            }
+        }
+    }
+}
+
+fn has_run_out_of_resources(attempt: &Attempt) -> bool {
+    let mut failures = attempt
+        .replies
+        .iter()
+        .filter_map(|reply| reply.run_failure());
+    failures.any(|failure| failure.is_out_of_resources())
+}
+
+/// Returns the members that get a finding for `attempt`. The list is never empty.
+///
+/// If nothing shows who is wrong, they are the members outside a majority that agrees. Without such
+/// a majority, they are all the members that answered.
+fn suspects(attempt: &Attempt) -> Vec<usize> {
+    let culprits = attempt.culprits();
+    if !culprits.is_empty() {
+        return culprits;
+    }
+    let groups = &attempt.answer_groups;
+    if !matches!(attempt.failure, Some(SearchFailure::Disagreement { .. })) || groups.len() < 2 {
+        return attempt.members.clone();
+    }
+    let minority = groups[1..].concat();
+    if groups[0].len() > minority.len() {
+        minority
+    } else {
+        groups.concat()
+    }
+}
