@@ -160,11 +160,13 @@ fn agreeing_with_a_solution_that_then_fails_is_no_evidence() {
 #[test]
 fn a_solution_that_is_too_slow_still_checks_the_others() {
     let sandbox = doubling(json!({"timeLimitMs": 300}));
-    let hangs_above_3 = "(n: i32) -> i32 { while n == 4 { std::hint::black_box(()); } n * 2 }";
+    let hangs_from_25 = "(n: i32) -> i32 { while n >= 25 { std::hint::black_box(()); } n * 2 }";
     sandbox
         .rust("a.rs", WRONG_FOR_17)
-        .rust("slow.rs", hangs_above_3);
-    assert_rows(&check(&sandbox, &["a.rs"]), 1, &["a.rs failed disagree"]);
+        .rust("slow.rs", hangs_from_25);
+    let report = check(&sandbox, &["a.rs"]);
+    assert_rows(&report, 1, &["a.rs failed disagree"]);
+    assert_eq!(row(&report, "a.rs")["finding"]["input"], json!({"n": 17}));
 }
 
 #[test]
