@@ -4,7 +4,10 @@ use serde_json::{Value, json};
 
 use crate::support::{DOUBLE, Report, Run, Sandbox, WRONG_FOR_TWO, assert_has};
 
+mod coverage;
 mod nothing_found;
+mod programs;
+mod slow_solutions;
 
 const SUM: &str = "(a: Vec<i32>) -> i64 { a.iter().map(|&n| i64::from(n)).sum() }";
 const SKIPS_13: &str =
@@ -167,7 +170,7 @@ fn one_solution_is_enough_to_find_a_crash_or_a_timeout() {
 }
 
 #[test]
-fn a_brute_force_that_runs_out_of_time_points_to_max_size() {
+fn a_brute_force_that_runs_out_of_time_is_reported_with_the_remedies() {
     let sandbox = Sandbox::new();
     sandbox.problem(&["a: integer[]"], "integer", json!({"timeLimitMs": 100}));
     sandbox.rust("fast.rs", "(a: Vec<i32>) -> i32 { 0 }");
@@ -175,10 +178,14 @@ fn a_brute_force_that_runs_out_of_time_points_to_max_size() {
         "brute.rs",
         "(a: Vec<i32>) -> i32 { while a.len() > 20 { std::thread::park() } 0 }",
     );
-    let run = sandbox.run(&["stress", "p", "--shrink-time", "0.1"]);
+    let run = sandbox.run(&["stress", "p", "--runs", "1000", "--shrink-time", "1ms"]);
     run.expect(
         1,
-        &["if brute.rs is only a brute force, keep the inputs small with --max-size"],
+        &[
+            "brute.rs gets TLE",
+            "if brute.rs is only a brute force, keep the inputs small with --max-size",
+            "`// verdikt: reference`",
+        ],
     );
     sandbox
         .run(&["stress", "p", "--max-size", "20", "--runs", "2000"])

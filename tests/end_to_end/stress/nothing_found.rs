@@ -16,7 +16,7 @@ fn numbers(keys: serde_json::Value) -> Sandbox {
 /// The hang outlasts the search, and comes after other inputs of the same batch.
 #[test]
 fn a_hang_that_uses_up_the_time_is_a_finding() {
-    let sandbox = numbers(json!({"constraints": ["0 <= n <= 20"], "timeLimitMs": 2500}));
+    let sandbox = numbers(json!({"constraints": ["0 <= n <= 20"], "timeLimitMs": 1100}));
     sandbox.rust(
         "hangs.rs",
         &format!("(n: i32) -> i32 {{ if n == 7 {{ {HANG} }} n * 2 }}"),
@@ -29,7 +29,7 @@ fn a_hang_that_uses_up_the_time_is_a_finding() {
             "--seed",
             "1",
             "--time",
-            "2",
+            "1",
             "--shrink-time",
             "1ms",
         ];
