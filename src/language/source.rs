@@ -5,7 +5,9 @@
 
 use std::path::PathBuf;
 
-use super::Language;
+use super::outline::Syntax;
+use super::outline::tokens::{TokenKind, tokenize};
+use super::{Language, cpp};
 use crate::model::{ADAPTER_CLASS, Adapter};
 use crate::problem::Interface;
 
@@ -19,6 +21,30 @@ pub struct Source {
 }
 
 impl Source {
+    /// Splits the source into names, literals and single signs, without its comments. The rules of
+    /// C++ are close enough for this in every language that has `//` comments.
+    pub fn tokens(&self) -> Vec<&str> {
+        let line_comment = match self.language.info().line_comment {
+            "" => "//",
+            known => known,
+        };
+        let syntax = Syntax {
+            line_comment,
+            is_cpp: line_comment == "//",
+            ..cpp::syntax::SYNTAX
+        };
+        let mut tokens = Vec::new();
+        for token in tokenize(&self.text, &syntax) {
+            if token.kind == TokenKind::Directive {
+                let parts = tokenize(&token.text["#".len()..], &syntax);
+                tokens.extend(parts.iter().map(|part| part.text));
+            } else {
+                tokens.push(token.text);
+            }
+        }
+        tokens
+    }
+
     /// Returns the problem's adapter for this source's language, or `None` if there is none.
     pub fn find_adapter<'a>(&self, interface: &'a Interface) -> Option<&'a Adapter> {
         let adapters = &interface.adapters;

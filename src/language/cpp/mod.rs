@@ -25,7 +25,7 @@ mod includes;
 mod linker;
 mod node_classes;
 mod recursive_lambdas;
-mod syntax;
+pub(super) mod syntax;
 mod variable_arrays;
 
 use std::path::PathBuf;
