@@ -15,20 +15,24 @@
 //!
 //! Each of these parts uses only the parts above it:
 //!
-//! | Part        | Job                                                                         |
-//! |-------------|-----------------------------------------------------------------------------|
-//! | `space/`    | Analyses the constraints once: what is allowed where, and how large         |
-//! | `generate/` | Makes one valid input from a source of values, or repairs an edited one     |
-//! | `vary.rs`   | Makes small random edits to an input                                        |
-//! | `shrink/`   | Makes a failing input smaller                                               |
-//! | `provider/` | Chooses sizes and seeds, and runs the problem's own generator and validator |
-//! | `growth/`   | Chooses rising sizes, and worst-case shapes at each size                    |
+//! | Part           | Job                                                                         |
+//! |----------------|-----------------------------------------------------------------------------|
+//! | `space/`       | Analyses the constraints once: what is allowed where, and how large         |
+//! | `constants.rs` | Collects the numbers and the strings in the solutions' source               |
+//! | `generate/`    | Makes one valid input from a source of values, or repairs an edited one     |
+//! | `vary.rs`      | Makes small random edits to an input                                        |
+//! | `relate/`      | Edits an input so that its parts match, mirror or add up to each other      |
+//! | `shrink/`      | Makes a failing input smaller                                               |
+//! | `provider/`    | Chooses sizes and seeds, and runs the problem's own generator and validator |
+//! | `growth/`      | Chooses rising sizes, and worst-case shapes at each size                    |
 
+mod constants;
 mod generate;
 mod growth;
 mod path;
 mod provider;
 mod random;
+mod relate;
 mod repeats;
 mod request;
 mod shape;

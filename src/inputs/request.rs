@@ -16,13 +16,27 @@ pub enum TargetSize {
     Max,
 }
 
+/// Where an input comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// The input is newly generated.
+    New,
+    /// The input is newly generated, and then edited so that its parts are related to each other.
+    Related,
+    /// The input is an edited copy of a stored case.
+    StoredCase,
+    /// The input is the one at this index in the list of the problem's smallest inputs.
+    Smallest(usize),
+}
+
 /// Everything that decides one input of a problem. The same request always gives the same input.
 #[derive(Clone, Copy)]
 pub struct InputRequest {
     pub seed: u64,
     pub size: TargetSize,
-    /// Whether the input is an edited copy of a stored case, and not a new input.
-    pub is_variation: bool,
+    pub origin: Origin,
+    /// Whether an input of another size may be given if this input has come up before.
+    pub is_replaceable: bool,
 }
 
 impl InputRequest {
@@ -31,7 +45,8 @@ impl InputRequest {
         Self {
             seed,
             size,
-            is_variation: false,
+            origin: Origin::New,
+            is_replaceable: false,
         }
     }
 }

@@ -186,7 +186,7 @@ fn edit_sequence<T: Clone + Ord>(items: &mut Vec<T>, donor: &[T], rng: &mut Rng)
 
 /// Returns a range of indices into a sequence of `length` items. At least half of the time the
 /// range holds a single item. It is empty only if the sequence is.
-fn random_range(length: usize, rng: &mut Rng) -> Range<usize> {
+pub fn random_range(length: usize, rng: &mut Rng) -> Range<usize> {
     let start = rng.usize(..length.max(1));
     let min_end = start + 1;
     let max_end = if rng.bool() {

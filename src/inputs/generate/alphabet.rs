@@ -38,6 +38,11 @@ impl<'a> Alphabet<'a> {
         size.max(1)
     }
 
+    pub fn contains(&self, character: char) -> bool {
+        let mut ranges = self.code_ranges();
+        ranges.any(|codes| codes.contains(&character.into()))
+    }
+
     /// Returns the character with this number. If there is no such character, it returns the
     /// first character of the class.
     pub fn character(&self, mut index: usize) -> char {

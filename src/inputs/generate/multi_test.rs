@@ -6,16 +6,17 @@
 use std::borrow::Cow;
 
 use super::Generator;
+use crate::inputs::random::one_in;
 use crate::inputs::request::TargetSize;
 use crate::inputs::space::MAX_VALUES;
 use crate::model::Value;
 
 /// An input that is not meant to be large holds up to this many tests. Each input starts a process,
 /// which costs as much as running many small tests.
-const MAX_SMALL_TESTS: usize = 20;
+const MAX_SMALL_TESTS: usize = 50;
 /// The number of tests times their target length is at most about this, so that an input with
 /// larger tests has fewer of them.
-const MAX_TOTAL_SMALL_LENGTH: usize = 400;
+const MAX_TOTAL_SMALL_LENGTH: usize = 600;
 
 impl Generator<'_> {
     /// Makes the tests of one input. There may be fewer than were planned, if a test fails to be
@@ -48,6 +49,9 @@ impl Generator<'_> {
         let size = self.source.size();
         let rng = &mut self.source.rng;
         let count = match size {
+            // Some bugs show only in an input's single test, and a test that is alone gets the whole
+            // of a limit on a sum.
+            TargetSize::UpTo(_) if one_in(rng, 5) => 1,
             TargetSize::Tiny(length) => rng.usize(1..=1 + length * length),
             TargetSize::UpTo(length) | TargetSize::About(length) => {
                 let max_count = MAX_TOTAL_SMALL_LENGTH / length.max(1);

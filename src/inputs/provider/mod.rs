@@ -8,40 +8,46 @@
 //! Each input is decided by an `InputRequest`, which is mainly a seed and a target size. The files
 //! of this module differ in which requests they make:
 //!
-//! | File          | Requests                                                | Used by            |
-//! |---------------|---------------------------------------------------------|--------------------|
-//! | `schedule.rs` | Tiny inputs first, then small ones and a few large ones | `stress`           |
-//! | `largest.rs`  | The largest inputs, and edits of the slowest so far     | `stress --slowest` |
-//! | `spread.rs`   | Sizes spread evenly from the smallest to the largest    | `gen`              |
+//! | File            | Requests                                                | Used by            |
+//! |-----------------|---------------------------------------------------------|--------------------|
+//! | `schedule.rs`   | Tiny inputs first, then small ones and a few large ones | `stress`           |
+//! | `exhaustive.rs` | Every valid input, if there are only a few              | `stress`           |
+//! | `largest.rs`    | The largest inputs, and edits of the slowest so far     | `stress --slowest` |
+//! | `spread.rs`     | Sizes spread evenly from the smallest to the largest    | `gen`              |
 //!
-//! A new way to choose inputs, such as trying every small input, belongs in a new file here.
+//! `making.rs` turns one request into an input, and `listing.rs` lists inputs one by one.
 //!
 //! A *variation* is an edited copy of an existing input. The *validator* is a user's program that
 //! checks the rules that constraints cannot express.
 
+mod domains;
+mod exhaustive;
 mod largest;
+mod listing;
+mod making;
 mod schedule;
 mod shrinking;
 mod spread;
+#[cfg(test)]
+mod tests;
 mod user_generator;
 mod validation;
 mod warnings;
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use fastrand::Rng;
-
+use self::exhaustive::EveryInput;
 pub use self::largest::LargeInputs;
 use self::schedule::Schedule;
 pub use self::user_generator::MAX_GENERATOR_SIZE;
 use self::user_generator::UserGenerator;
 use self::validation::InputValidator;
-use super::generate::{Generator, ValueSource};
+use super::constants::Constants;
 use super::repeats::RepeatDetector;
-use super::request::{InputRequest, TargetSize};
+use super::request::{InputRequest, Origin};
 use super::space::{HARD_MAX_VALUES, InputSpace, MeasuredLength};
-use super::vary::vary;
 use crate::constraints::RuleId;
 use crate::error::{Error, Result};
 use crate::language::{BuildResult, Builder};
@@ -66,7 +72,15 @@ pub struct InputProvider<'a> {
     validator: InputValidator<'a>,
     /// The inputs of the stored cases that are edited to make new inputs.
     stored_inputs: Vec<Vec<Value>>,
+    /// The numbers and the strings in the source of all the problem's solutions.
+    constants: Arc<Constants>,
     schedule: Schedule,
+    /// The seed of the search for which the next two lists were made.
+    listed_seed: Option<u64>,
+    /// The problem's smallest inputs, which a search mixes in among the others.
+    smallest_inputs: Vec<Vec<Value>>,
+    /// All valid inputs, if there are so few that a search can try each of them.
+    every_input: Option<EveryInput>,
     deadline: Option<Instant>,
     max_time_per_small_input: Option<Duration>,
     repeats: RepeatDetector,
@@ -99,13 +113,18 @@ impl<'a> InputProvider<'a> {
         if suite.helpers.generator.is_none() {
             check_can_generate(suite, &space)?;
         }
+        let sources = suite.solutions().map(|solution| &solution.source);
         let mut provider = Self {
             suite,
             max_length,
             user_generator: UserGenerator::build(builder, suite)?,
             validator: InputValidator::build(builder, suite)?,
             stored_inputs: Vec::new(),
+            constants: Arc::new(Constants::from_sources(sources)),
             schedule: Schedule::new(suite, space.max_values),
+            listed_seed: None,
+            smallest_inputs: Vec::new(),
+            every_input: None,
             space,
             deadline: None,
             max_time_per_small_input: None,
@@ -164,6 +183,10 @@ impl<'a> InputProvider<'a> {
     /// Returns the valid inputs at these positions of the search with this seed. Position 0 is the
     /// search's first request. There is at most one input for each position.
     pub fn search_inputs(&mut self, seed: u64, positions: Range<u64>) -> Result<Vec<Vec<Value>>> {
+        self.list_inputs_once(seed);
+        if self.every_input.is_some() {
+            return self.take_listed(positions);
+        }
         let requests: Vec<InputRequest> = positions
             .map(|position| self.scheduled_request(seed, position))
             .collect();
@@ -173,12 +196,17 @@ impl<'a> InputProvider<'a> {
     /// Returns whether [`Self::search_inputs`] has handed out every valid input of the problem.
     /// Later positions then give nothing.
     pub fn has_tried_every_input(&self) -> bool {
-        false
+        let every_input = self.every_input.as_ref();
+        every_input.is_some_and(EveryInput::is_finished)
     }
 
     /// Returns how many positions of a search it takes to reach an input of the largest size.
     pub fn requests_until_largest(&self) -> u64 {
-        self.schedule.first_large_position() + 1
+        let count = self.schedule.first_large_position() + 1;
+        match &self.every_input {
+            Some(every_input) => count.min(every_input.count() as u64),
+            None => count,
+        }
     }
 
     /// Returns how many inputs have been asked for.
@@ -237,10 +265,45 @@ impl<'a> InputProvider<'a> {
         Ok(None)
     }
 
+    /// Lists the smallest inputs, and all inputs if they are few, when a search begins.
+    fn list_inputs_once(&mut self, seed: u64) {
+        // A problem's own generator may follow rules that nothing else knows.
+        if self.listed_seed == Some(seed) || self.has_user_generator() {
+            return;
+        }
+        self.listed_seed = Some(seed);
+        let mut smallest_inputs = listing::smallest_inputs(&self.space);
+        smallest_inputs.retain(|input| self.is_within_limit(input));
+        self.smallest_inputs = smallest_inputs;
+        self.every_input = self.list_every_input(seed);
+    }
+
+    /// Returns whether the lengths in an input are within the user's limit (`--max-size`).
+    fn is_within_limit(&self, input: &[Value]) -> bool {
+        if self.max_length == usize::MAX {
+            return true;
+        }
+        let tests = self.space.interface.split_into_tests(input);
+        let tests = tests.unwrap_or_default();
+        let mut values = tests.iter().flat_map(|test| test.iter());
+        values.all(|value| longest_length(value) <= self.max_length)
+    }
+
+    /// Returns the schedule's request, with an origin that is possible for this problem.
     fn scheduled_request(&self, seed: u64, position: u64) -> InputRequest {
         let mut request = self.schedule.request(seed, position);
-        if self.stored_inputs.is_empty() {
-            request.is_variation = false;
+        let is_possible = match request.origin {
+            Origin::StoredCase => !self.stored_inputs.is_empty(),
+            Origin::Related => !self.has_user_generator(),
+            Origin::New | Origin::Smallest(_) => true,
+        };
+        if !is_possible {
+            request.origin = Origin::New;
+        }
+        if let Some(index) = self.schedule.smallest_input_index(position)
+            && index < self.smallest_inputs.len()
+        {
+            request.origin = Origin::Smallest(index);
         }
         request
     }
@@ -252,7 +315,7 @@ impl<'a> InputProvider<'a> {
         let mut unchecked = Vec::with_capacity(requests.len());
         let mut request_count = 0;
         for &request in requests {
-            let input = if self.has_user_generator() && !request.is_variation {
+            let input = if self.has_user_generator() && request.origin == Origin::New {
                 from_user_generator.next()
             } else {
                 self.make_input(request)
@@ -264,7 +327,16 @@ impl<'a> InputProvider<'a> {
             }
             request_count += 1;
         }
+        self.keep_valid(unchecked, request_count)
+    }
 
+    /// Returns the inputs that the validator accepts, and counts the `request_count` requests that
+    /// the inputs came from.
+    fn keep_valid(
+        &mut self,
+        unchecked: Vec<UncheckedInput>,
+        request_count: u64,
+    ) -> Result<Vec<Vec<Value>>> {
         let inputs: Vec<&[Value]> = unchecked.iter().map(|made| &made.input[..]).collect();
         let are_valid = self.validator.accepts_each(&inputs)?;
         let mut valid = Vec::with_capacity(unchecked.len());
@@ -282,107 +354,33 @@ impl<'a> InputProvider<'a> {
         Ok(valid)
     }
 
-    /// Returns an input from the problem's own generator for each request that is not a variation.
+    /// Returns an input from the problem's own generator for each request for a new input.
     /// The result is empty if the problem has no generator.
     fn run_user_generator(&mut self, requests: &[InputRequest]) -> Result<Vec<Vec<Value>>> {
         let Some(generator) = &mut self.user_generator else {
             return Ok(Vec::new());
         };
         let mut requests = requests.to_vec();
-        requests.retain(|request| !request.is_variation);
+        requests.retain(|request| request.origin == Origin::New);
         generator.inputs(self.space.interface, &requests, self.max_length)
     }
+}
 
-    /// Makes an input with the built-in generator, or by editing a stored case.
-    fn make_input(&mut self, request: InputRequest) -> Option<Vec<Value>> {
-        let mut rng = Rng::with_seed(request.seed);
-        // Only a variation uses these two, but they are drawn for every request. Skipping the draws
-        // would change the input of each seed.
-        let original = rng.choice(&self.stored_inputs);
-        let donor = rng.choice(&self.stored_inputs);
-        if request.is_variation {
-            let edit_request = InputRequest::new(rng.u64(..), request.size);
-            return self.variation(original?, donor?, edit_request);
-        }
-        let source = ValueSource::random(rng, request.size, self.max_length);
-        let mut generator = Generator::new(&self.space, source, self.deadline_for(request));
-        let input = generator.new_input();
-        if input.is_none()
-            && let Some(rule) = generator.last_violated_rule()
-        {
-            self.last_blocking_rule = Some(rule);
-        }
-        input
-    }
-
-    /// Edits one test of `input`, perhaps with parts copied from `donor`, and repairs that test to
-    /// meet the constraints. (A `multiTest` input has several tests, and any other input has one.)
-    /// Returns `None` if the repair fails. The validator is not asked.
-    fn variation(
-        &self,
-        input: &[Value],
-        donor: &[Value],
-        request: InputRequest,
-    ) -> Option<Vec<Value>> {
-        let interface = self.space.interface;
-        let mut tests = interface.split_into_tests(input).ok()?;
-        let donor_tests = interface.split_into_tests(donor).ok()?;
-        if tests.is_empty() || donor_tests.is_empty() {
-            return None;
-        }
-        let index = request.seed as usize % tests.len();
-        let donor_test = &donor_tests[request.seed as usize % donor_tests.len()];
-
-        let mut rng = Rng::with_seed(request.seed);
-        let signature = &interface.constraints.signature;
-        let edited = vary(signature, &tests[index], donor_test, &mut rng);
-        let source = ValueSource::random(rng, request.size, self.max_length);
-        let mut generator = Generator::new(&self.space, source, self.deadline_for(request));
-        tests[index] = generator.repair(&edited, &tests[index])?.into();
-        interface.input_from_tests(tests)
-    }
-
-    /// Replaces a small input that has come up before with a larger and more varied one. The small
-    /// inputs are soon all tried, and a slow solution's time is better spent on others. Returns
-    /// `None` if no replacement could be made.
-    fn replace_if_repeated(
-        &mut self,
-        mut input: Vec<Value>,
-        request: InputRequest,
-    ) -> Option<UncheckedInput> {
-        let mut is_repeat = !self.repeats.is_new(&input);
-        if is_repeat
-            && !self.has_user_generator()
-            && let TargetSize::UpTo(length) = request.size
-        {
-            // The bits of the seed are inverted to get different random values.
-            let rng = Rng::with_seed(!request.seed);
-            let size = TargetSize::UpTo(2 * length);
-            let mut source = ValueSource::random(rng, size, self.max_length);
-            source.spread_evenly();
-            input = Generator::new(&self.space, source, self.deadline_for(request)).new_input()?;
-            is_repeat = !self.repeats.is_new(&input);
-        }
-        Some(UncheckedInput { input, is_repeat })
-    }
-
-    /// Returns the time at which to give up on one request that starts now.
-    fn deadline_for(&self, request: InputRequest) -> Option<Instant> {
-        let deadline = self.deadline?;
-        match (request.size, self.max_time_per_small_input) {
-            (TargetSize::UpTo(_), Some(max_time)) => Some(deadline.min(Instant::now() + max_time)),
-            _ => Some(deadline),
-        }
-    }
+/// Returns the length of the longest list or string in a value, at any depth.
+fn longest_length(value: &Value) -> usize {
+    let inner_lengths = value.items().iter().map(longest_length);
+    inner_lengths.fold(value.length(), usize::max)
 }
 
 /// Fails if the built-in generator cannot make inputs for a problem.
 fn check_can_generate(suite: &Suite, space: &InputSpace) -> Result<()> {
     if suite.problem.interface.has_unstructured_input() {
-        let message = "cannot generate inputs, because nothing describes the input of this \
-                       stdin/stdout problem; add `format` and `constraints` to problem.json, or \
-                       add generator.rs (or .py, .cpp, .java): a program that takes a seed and a \
-                       size as arguments and prints an input";
+        let message = format!(
+            "cannot generate inputs, because nothing describes the input of this stdin/stdout \
+             problem; add `format` and `constraints` to problem.json, or add generator.rs (or \
+             .py, .cpp, .java) with `verdikt scaffold {} generator`",
+            suite.problem.name
+        );
         return Err(Error::at(suite.folder(), message));
     }
     if space.min_values > HARD_MAX_VALUES {

@@ -1,16 +1,18 @@
-//! Decides how large each input of a search for a failure is.
+//! Decides how large each input of a search for a failure is, and where it comes from.
 //!
 //! A search starts with tiny inputs, which find the simplest bugs and need no shrinking. After
-//! those, most inputs are small, larger ones are rarer, and an input of the largest size comes at
-//! regular intervals. A *request* is the seed and the target size of one input, and its *position*
-//! is its number within the search. A request depends only on its position and on the seed of the
-//! search, so the inputs are the same however they are split into batches.
+//! those, most inputs are small, a good share has a medium size, larger ones are rarer, and an input
+//! of the largest size comes at regular intervals.
+//!
+//! A *request* is the seed, the target size and the origin of one input, and its *position* is its
+//! number within the search. A request depends only on its position and on the seed of the search,
+//! so the inputs are the same however they are split into batches.
 
 use fastrand::Rng;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::inputs::random::{input_seed, one_in};
-use crate::inputs::request::{InputRequest, TargetSize};
+use crate::inputs::random::{choose, input_seed, one_in};
+use crate::inputs::request::{InputRequest, Origin, TargetSize};
 use crate::workspace::Suite;
 
 /// The number of tiny inputs for a problem whose solution is a function or a class.
@@ -26,8 +28,22 @@ const TINY_STEPS: u64 = 4;
 const TINY_INPUTS_PER_MINIMAL_INPUT: u64 = 24;
 /// The smallest target length of a small input. Half of the targets are less than twice this.
 const MIN_SMALL_TARGET: f64 = 4.0;
-/// On average, one of this many small inputs is an edit of a stored case.
-const SMALL_INPUTS_PER_VARIATION: usize = 4;
+/// One in this many of those inputs has a medium size instead. Many bugs need dozens of items, such
+/// as a sum that is not reduced modulo a prime, and such inputs still run quickly.
+const INPUTS_PER_MEDIUM_INPUT: usize = 5;
+const MIN_MEDIUM_TARGET: f64 = 10.0;
+const MAX_MEDIUM_TARGET: f64 = 200.0;
+/// The origins of small and medium inputs. An origin that is listed twice is twice as likely.
+const ORIGINS: [Origin; 6] = [
+    Origin::New,
+    Origin::New,
+    Origin::New,
+    Origin::Related,
+    Origin::Related,
+    Origin::StoredCase,
+];
+/// One in this many positions takes the next of the problem's smallest inputs, while they last.
+const POSITIONS_PER_SMALLEST_INPUT: u64 = 5;
 
 /// The sizes of the inputs of a search, by position.
 pub struct Schedule {
@@ -62,22 +78,31 @@ impl Schedule {
     /// Returns the request at a position of the search with this seed. Positions count from 0.
     pub fn request(&self, search_seed: u64, position: u64) -> InputRequest {
         let mut rng = Rng::with_seed(xxh3_64_with_seed(&position.to_le_bytes(), search_seed));
-        let mut is_variation = false;
+        let mut origin = Origin::New;
         let size = if position < self.tiny_count {
             self.tiny_size(position)
         } else if position.is_multiple_of(self.large_period) {
             TargetSize::MostlyMax
         } else {
-            // The chance that the target is above a length L is proportional to 1 / L.
-            let target = MIN_SMALL_TARGET / (1.0 - rng.f64());
-            is_variation = one_in(&mut rng, SMALL_INPUTS_PER_VARIATION);
-            TargetSize::UpTo(target as usize)
+            origin = choose(&mut rng, &ORIGINS);
+            TargetSize::UpTo(random_target(&mut rng))
         };
         InputRequest {
             seed: input_seed(&mut rng),
             size,
-            is_variation,
+            origin,
+            is_replaceable: true,
         }
+    }
+
+    /// Returns which of the problem's smallest inputs is due at a position, if it has that many.
+    /// Returns `None` for a position that is not reserved for them.
+    pub fn smallest_input_index(&self, position: u64) -> Option<usize> {
+        let is_last_of_group = (position + 1).is_multiple_of(POSITIONS_PER_SMALLEST_INPUT);
+        if !is_last_of_group || position.is_multiple_of(self.large_period) {
+            return None;
+        }
+        usize::try_from(position / POSITIONS_PER_SMALLEST_INPUT).ok()
     }
 
     pub fn first_large_position(&self) -> u64 {
@@ -91,4 +116,16 @@ impl Schedule {
         let step = TINY_STEPS * position / self.tiny_count;
         TargetSize::Tiny(1 + step as usize)
     }
+}
+
+/// Draws the target length of a small or a medium input.
+fn random_target(rng: &mut Rng) -> usize {
+    let target = if one_in(rng, INPUTS_PER_MEDIUM_INPUT) {
+        // A target from 10 to 20 is as likely as one from 100 to 200.
+        MIN_MEDIUM_TARGET * (MAX_MEDIUM_TARGET / MIN_MEDIUM_TARGET).powf(rng.f64())
+    } else {
+        // The chance that the target is above a length L is proportional to 1 / L.
+        MIN_SMALL_TARGET / (1.0 - rng.f64())
+    };
+    target as usize
 }

@@ -58,6 +58,10 @@ impl InputProvider<'_> {
 
     /// Returns a warning if more than nine in ten requests gave no valid input.
     pub fn shortage_warning(&self) -> Option<Error> {
+        // A search that was given every valid input has missed nothing.
+        if self.has_tried_every_input() {
+            return None;
+        }
         let failed = self.counts.failed;
         if failed > MIN_FAILURES_FOR_WARNING && 10 * failed > 9 * self.counts.total {
             return Some(self.shortage_error());
@@ -79,12 +83,16 @@ impl InputProvider<'_> {
         } else {
             format!("{failed} of {total} tries gave no input that meets the constraints")
         };
+        let scaffold = format!("`verdikt scaffold {} generator`", self.suite.problem.name);
         let advice = if self.has_user_generator() {
-            "correct the validator or the generator"
+            "correct the validator or the generator".to_owned()
         } else if self.validator.exists() {
-            "add constraints that rule out the rejected inputs, or write a generator"
+            format!(
+                "add constraints that rule out the rejected inputs, or write a generator with \
+                 {scaffold}"
+            )
         } else {
-            "relax the constraints, or write a generator"
+            format!("relax the constraints, or write a generator with {scaffold}")
         };
         let mut lines = vec![format!("{summary}; {advice}")];
         if !self.validator.exists()

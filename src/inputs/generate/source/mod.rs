@@ -10,15 +10,21 @@
 //!
 //! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
 
+mod distribution;
 mod lengths;
+mod letters;
+mod notable;
 mod numbers;
 mod profile;
 mod text;
+
+use std::sync::Arc;
 
 use fastrand::Rng;
 
 pub use self::numbers::default_bounds;
 use self::profile::Profile;
+use crate::inputs::constants::Constants;
 use crate::inputs::random::one_in;
 use crate::inputs::request::TargetSize;
 use crate::inputs::shape::InputShape;
@@ -50,6 +56,8 @@ pub struct ValueSource {
     pub rng: Rng,
     pub strategy: Strategy,
     profile: Profile,
+    /// The numbers and the strings in the source of the solutions.
+    constants: Arc<Constants>,
     size: TargetSize,
     /// The user's limit on lengths (`--max-size`). It is exceeded if a constraint needs a longer
     /// list.
@@ -71,6 +79,7 @@ impl ValueSource {
             rng,
             strategy: Strategy::Random,
             profile,
+            constants: Arc::default(),
             size,
             max_length,
             shares_lengths,
@@ -85,6 +94,12 @@ impl ValueSource {
         source.strategy = Strategy::Shaped(shape);
         source.spread_evenly();
         source
+    }
+
+    /// Makes the source favour these constants of the solutions, among its other values.
+    pub fn with_constants(mut self, constants: &Arc<Constants>) -> Self {
+        self.constants = Arc::clone(constants);
+        self
     }
 
     pub fn size(&self) -> TargetSize {
@@ -141,7 +156,8 @@ impl ValueSource {
     /// Returns which member of a set of allowed values to take, as an index modulo the size of
     /// the set. `None` means that all members are equally likely this time.
     pub fn favoured_member(&mut self) -> Option<usize> {
-        if self.rng.f64() < self.profile.favoured_member_chance {
+        let chance = self.profile.favoured_member_chance;
+        if chance > 0.0 && self.rng.f64() < chance {
             Some(self.profile.favoured_member)
         } else {
             None

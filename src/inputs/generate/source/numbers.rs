@@ -1,10 +1,11 @@
-//! Proposes numbers of the kinds that break code: small ones, the bounds, and numbers that are
-//! equal or close to earlier ones.
+//! Proposes numbers of the kinds that break code: those of the distributions in
+//! `distribution.rs`, and numbers that are equal or close to earlier ones.
 //!
 //! The *profile* holds the random settings that say which kind of numbers the current input
 //! favours.
 
-use super::profile::{Distribution, remember};
+use super::distribution::{Distribution, around};
+use super::profile::{MAX_REMEMBERED, Sharing, remember};
 use super::{ValueRole, ValueSource};
 use crate::constraints::Interval;
 use crate::inputs::random::choose;
@@ -18,7 +19,11 @@ impl ValueSource {
     /// Proposes a whole number of type `ty` within `interval`.
     pub fn integer(&mut self, ty: &Type, interval: Interval, role: ValueRole) -> i64 {
         let (low, high) = default_bounds(ty, interval);
-        self.integer_between(low, high, role)
+        let distribution = match role {
+            ValueRole::Parameter => self.distribution_for_argument(),
+            ValueRole::Item => self.profile.distribution,
+        };
+        self.integer_between(low, high, role, distribution)
     }
 
     /// Proposes the items of a list of whole numbers. `repeat_chance` is the probability that an
@@ -36,21 +41,25 @@ impl ValueSource {
             return None;
         }
         let (low, high) = default_bounds(ty, interval);
+        let distribution = self.distribution_for_argument();
         let mut items = Vec::with_capacity(length);
         let mut number = 0;
         for index in 0..length {
             if !self.should_repeat(index, repeat_chance) {
-                number = self.integer_between(low, high, ValueRole::Item);
+                number = self.integer_between(low, high, ValueRole::Item, distribution);
             }
             items.push(Value::Int(number));
         }
         Some(items)
     }
 
-    /// Draws the probability that an item of a list equals the item before it. Half of all lists
-    /// get no such runs of equal items.
+    /// Draws the probability that an item of a list equals the item before it. Most lists get
+    /// no such runs of equal items.
     pub fn repeat_chance(&mut self) -> f64 {
-        choose(&mut self.rng, &[0.0, 0.0, 0.0, 0.0, 0.3, 0.3, 0.9, 1.0])
+        choose(
+            &mut self.rng,
+            &[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.3, 0.3, 0.8, 1.0],
+        )
     }
 
     /// Decides whether the item at `index` equals the item before it.
@@ -66,10 +75,7 @@ impl ValueSource {
     /// Proposes a number from `low` to `high` that is at most `distance` from the allowed number
     /// nearest to zero.
     pub fn integer_near_zero(&mut self, low: i64, high: i64, distance: i64) -> i64 {
-        let nearest_to_zero = 0.clamp(low, high);
-        let low = low.max(nearest_to_zero.saturating_sub(distance));
-        let high = high.min(nearest_to_zero.saturating_add(distance));
-        self.rng.i64(low..=high)
+        around(0, distance, low, high, &mut self.rng)
     }
 
     /// Fills the pool, which holds the numbers that are still to be tried, with all numbers from
@@ -92,7 +98,8 @@ impl ValueSource {
         let fractions = [None, Some(0.0), Some(0.5), Some(random_fraction)];
         let number = match choose(&mut self.rng, &fractions) {
             Some(fraction) => {
-                let whole = self.new_integer(low.floor() as i64, high.ceil() as i64);
+                let distribution = self.distribution_for_argument();
+                let whole = self.new_integer(low.floor() as i64, high.ceil() as i64, distribution);
                 whole as f64 + fraction
             }
             None => low * (1.0 - random_fraction) + high * random_fraction,
@@ -100,11 +107,26 @@ impl ValueSource {
         number.clamp(low, high)
     }
 
+    /// Returns the distribution for a parameter, or for all the items of one list.
+    fn distribution_for_argument(&mut self) -> Distribution {
+        if self.profile.sharing == Sharing::EachArgument {
+            Distribution::random(&mut self.rng)
+        } else {
+            self.profile.distribution
+        }
+    }
+
     #[inline]
-    fn integer_between(&mut self, low: i64, high: i64, role: ValueRole) -> i64 {
+    fn integer_between(
+        &mut self,
+        low: i64,
+        high: i64,
+        role: ValueRole,
+        distribution: Distribution,
+    ) -> i64 {
         let number = match self.derived_integer(role) {
             Some(number) if (low..=high).contains(&number) => number,
-            _ => self.new_integer(low, high),
+            _ => self.new_integer(low, high, distribution),
         };
         self.remember_number(number);
         number
@@ -127,40 +149,26 @@ impl ValueSource {
         }
     }
 
-    /// Draws a number from `low` to `high` with the profile's distribution.
+    /// Draws a number from `low` to `high`. It follows `distribution`, unless the profile gives each
+    /// number a distribution of its own.
     #[inline]
-    fn new_integer(&mut self, low: i64, high: i64) -> i64 {
-        let nearest_to_zero = 0.clamp(low, high);
-        let distribution = match self.profile.distribution {
-            Some(distribution) => distribution,
-            None => Distribution::random(&mut self.rng),
-        };
-        match distribution {
-            Distribution::NearZero(distance) => self.integer_near_zero(low, high, distance),
-            Distribution::Uniform => self.rng.i64(low..=high),
-            Distribution::Logarithmic => {
-                // A number of bits is drawn first. The distance is then at most `2^bits - 1`.
-                const MAX_BITS: u32 = i64::BITS - 1;
-                let max_distance = nearest_to_zero
-                    .abs_diff(low)
-                    .max(nearest_to_zero.abs_diff(high));
-                let max_bits = u64::BITS - max_distance.leading_zeros();
-                let bits = self.rng.u32(..=max_bits.min(MAX_BITS));
-                self.integer_near_zero(low, high, i64::MAX >> (MAX_BITS - bits))
-            }
-            Distribution::Bounds => {
-                let candidates = [
-                    low,
-                    low,
-                    high,
-                    high,
-                    high,
-                    low.saturating_add(1),
-                    high.saturating_sub(1),
-                    nearest_to_zero,
-                ];
-                choose(&mut self.rng, &candidates).clamp(low, high)
-            }
+    fn new_integer(&mut self, low: i64, high: i64, mut distribution: Distribution) -> i64 {
+        if self.profile.sharing == Sharing::EachNumber {
+            distribution = Distribution::random(&mut self.rng);
+        }
+        if !matches!(distribution, Distribution::Notable) {
+            return distribution.draw(low, high, &self.constants, &mut self.rng);
+        }
+        // Finding a prime is slow, so a long list uses its first notable numbers again.
+        let notable_numbers = &mut self.profile.notable_numbers;
+        if notable_numbers.len() < MAX_REMEMBERED {
+            let number = distribution.draw(low, high, &self.constants, &mut self.rng);
+            notable_numbers.push(number);
+            return number;
+        }
+        match choose(&mut self.rng, notable_numbers) {
+            number if (low..=high).contains(&number) => number,
+            _ => self.rng.i64(low..=high),
         }
     }
 }

@@ -6,49 +6,37 @@
 
 use fastrand::Rng;
 
+use super::distribution::Distribution;
+use super::letters::Letters;
 use crate::inputs::random::{choose, one_in};
 use crate::inputs::request::TargetSize;
 
 /// The numbers of a tiny input are at most this far from zero.
 const MAX_TINY_NUMBER: i64 = 3;
 /// The number of earlier values of each type that a later value can be derived from.
-const MAX_REMEMBERED: usize = 64;
+pub const MAX_REMEMBERED: usize = 64;
 
-/// How numbers are spread over the range that they may have.
-#[derive(Clone, Copy)]
-pub enum Distribution {
-    /// Numbers are at most this far from the allowed number that is nearest to zero.
-    NearZero(i64),
-    /// Numbers are at a bound, next to a bound, or as near to zero as they can be.
-    Bounds,
-    Uniform,
-    /// All magnitudes are about equally likely: a number of 3 bits is as likely as one of 30 bits.
-    Logarithmic,
-}
-
-impl Distribution {
-    pub fn random(rng: &mut Rng) -> Self {
-        let distributions = [
-            Self::NearZero(2),
-            Self::NearZero(5),
-            Self::NearZero(20),
-            Self::NearZero(150),
-            Self::Bounds,
-            Self::Uniform,
-            Self::Logarithmic,
-        ];
-        choose(rng, &distributions)
-    }
+/// Which numbers of a test share one distribution.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sharing {
+    /// All numbers have the profile's distribution.
+    WholeTest,
+    /// Each parameter and each list of numbers draws a distribution of its own. A test can then have
+    /// a huge `k` beside small items, or the other way round.
+    EachArgument,
+    /// Each number draws a distribution of its own.
+    EachNumber,
 }
 
 /// What kind of values one test favours, and the values that the test has had so far.
 pub struct Profile {
-    /// The distribution of all numbers. If this is `None`, a distribution is drawn for each number.
-    pub distribution: Option<Distribution>,
+    pub distribution: Distribution,
+    pub sharing: Sharing,
     /// The probability that an item of a list is derived from an earlier value.
     pub reuse_chance: f64,
-    /// The number of different characters that are taken from each character class.
-    pub max_alphabet_size: usize,
+    pub letters: Letters,
+    /// The probability that a string is put together from the strings in the solutions' source.
+    pub word_chance: f64,
     /// The favoured member of a set of allowed values, as in `x in [0, 1]`, as an index modulo the
     /// size of the set. Favouring one member makes a grid of 0 and 1 sparse or dense.
     pub favoured_member: usize,
@@ -56,46 +44,76 @@ pub struct Profile {
     pub favoured_member_chance: f64,
     pub earlier_numbers: Vec<i64>,
     pub earlier_texts: Vec<String>,
+    /// The numbers that [`Distribution::Notable`] has given so far.
+    pub notable_numbers: Vec<i64>,
+    /// The characters for [`Letters::OfWord`], once they have been looked up.
+    pub word_letters: Option<Vec<char>>,
+    /// The greatest length or count so far.
+    pub longest: usize,
 }
 
 impl Profile {
     /// Draws a profile for a test of this size.
     pub fn for_size(size: TargetSize, rng: &mut Rng) -> Self {
+        let mut profile = Self::random(rng);
         match size {
             TargetSize::Tiny(_) => {
-                Self::with_distribution(Some(Distribution::NearZero(MAX_TINY_NUMBER)), rng)
+                profile.distribution = Distribution::NearZero(MAX_TINY_NUMBER);
+                profile.sharing = Sharing::WholeTest;
+                profile.letters = Letters::Ends(choose(rng, &[1, 2, 2, 3]));
             }
-            _ => Self::random(rng),
+            // A search has time for few large inputs. What they reveal best is a total that
+            // overflows, so many of them get large numbers.
+            TargetSize::MostlyMax if rng.bool() => {
+                let near_maximum = Distribution::Cluster {
+                    fraction: 1.0,
+                    distance: choose(rng, &[0, 5]),
+                };
+                profile.distribution = choose(rng, &[Distribution::Uniform, near_maximum]);
+                profile.sharing = Sharing::WholeTest;
+                profile.reuse_chance = 0.0;
+            }
+            _ => {}
         }
+        profile
     }
 
     /// Draws a profile whose numbers may be of any size.
     pub fn random(rng: &mut Rng) -> Self {
-        let distribution = if one_in(rng, 4) {
-            None
-        } else {
-            Some(Distribution::random(rng))
-        };
-        Self::with_distribution(distribution, rng)
-    }
+        use Sharing::{EachArgument, EachNumber, WholeTest};
 
-    fn with_distribution(distribution: Option<Distribution>, rng: &mut Rng) -> Self {
+        let sharings = [
+            WholeTest,
+            WholeTest,
+            WholeTest,
+            EachArgument,
+            EachArgument,
+            EachNumber,
+        ];
         Self {
-            distribution,
+            distribution: Distribution::random(rng),
+            sharing: choose(rng, &sharings),
             reuse_chance: choose(rng, &[0.0, 0.0, 0.2, 0.6]),
-            max_alphabet_size: choose(rng, &[1, 2, 2, 3, usize::MAX, usize::MAX]),
+            letters: Letters::random(rng),
+            word_chance: if one_in(rng, 6) { 0.7 } else { 0.0 },
             favoured_member: rng.usize(..1 << 16),
-            favoured_member_chance: choose(rng, &[0.0, 0.0, 0.5, 0.85]),
+            favoured_member_chance: choose(rng, &[0.0, 0.0, 0.0, 0.5, 0.85]),
             earlier_numbers: Vec::new(),
             earlier_texts: Vec::new(),
+            notable_numbers: Vec::new(),
+            word_letters: None,
+            longest: 0,
         }
     }
 
     /// Turns off the settings that make values repeat.
     pub fn spread_evenly(&mut self) {
-        self.distribution = Some(Distribution::Uniform);
+        self.distribution = Distribution::Uniform;
+        self.sharing = Sharing::WholeTest;
         self.reuse_chance = 0.0;
-        self.max_alphabet_size = usize::MAX;
+        self.letters = Letters::All;
+        self.word_chance = 0.0;
+        self.favoured_member_chance = 0.0;
     }
 }
 

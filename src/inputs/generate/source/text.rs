@@ -1,8 +1,9 @@
-//! Proposes strings and characters.
+//! Proposes strings.
 //!
 //! A string is built from the structure of a regular expression that it has to match. Sometimes it
-//! is then turned into a palindrome, or replaced by a variant of an earlier string. Either change
-//! may break a constraint, so the generator checks every string.
+//! is then turned into a palindrome, or replaced by a variant of an earlier string, or given *words*:
+//! strings from the source of the solutions. Each of these changes may break a constraint, so the
+//! generator checks every string.
 //!
 //! The *profile* holds the random settings that say which kind of strings the current input
 //! favours.
@@ -10,7 +11,7 @@
 use super::profile::remember;
 use super::{ValueRole, ValueSource};
 use crate::inputs::generate::alphabet::{Alphabet, CharRange, intersect, narrowest_ranges};
-use crate::inputs::random::one_in;
+use crate::inputs::random::{choose, one_in};
 use crate::model::{Pattern, PatternTree};
 
 /// A string is remembered, so that later strings can be variants of it, only up to this length.
@@ -24,7 +25,9 @@ impl ValueSource {
     /// pattern allows. With no patterns, the string has lower-case letters.
     pub fn text(&mut self, patterns: &[&Pattern], length: usize, role: ValueRole) -> String {
         let mut text = self.new_text(patterns, length);
-        if !self.profile.earlier_texts.is_empty() && self.should_reuse(role) {
+        if self.rng.f64() < self.profile.word_chance {
+            text = self.with_words(text, patterns);
+        } else if !self.profile.earlier_texts.is_empty() && self.should_reuse(role) {
             text = self.derived_text(&text);
         } else if one_in(&mut self.rng, 10) {
             text = palindrome(&text);
@@ -35,20 +38,36 @@ impl ValueSource {
         text
     }
 
-    /// Proposes a character from `ranges`, or a lower-case letter if there are no ranges.
-    pub fn character(&mut self, ranges: &[CharRange]) -> char {
-        let alphabet = Alphabet::new(ranges);
-        let size = alphabet.size();
-        let max_size = self.profile.max_alphabet_size;
-        let index = self.rng.usize(..size.min(max_size));
-        // A profile that uses only a few characters takes the first, the last and the second of the
-        // alphabet, such as `a`, `z` and `b`.
-        let preferred = [0, size - 1, 1];
-        if max_size <= preferred.len() && size >= preferred.len() {
-            alphabet.character(preferred[index])
-        } else {
-            alphabet.character(index)
+    /// Overwrites parts of `text` with words that suit `patterns`, or returns just one such word.
+    fn with_words(&mut self, text: String, patterns: &[&Pattern]) -> String {
+        let words = self.words_in(&Alphabet::new(&narrowest_ranges(patterns)));
+        let rng = &mut self.rng;
+        let Some(word) = rng.choice(&words) else {
+            return text;
+        };
+        if one_in(rng, 4) {
+            return word.iter().collect();
         }
+        let is_one_word = rng.bool();
+        let max_gap = choose(rng, &[0, 0, 2, text.len()]);
+        let mut characters: Vec<char> = text.chars().collect();
+        let mut position = rng.usize(..=max_gap);
+        while position < characters.len() {
+            let mut piece = if is_one_word {
+                &word[..]
+            } else {
+                &words[rng.usize(..words.len())]
+            };
+            // A word that breaks off tests the code that has to undo a partial match.
+            if one_in(rng, 4) {
+                piece = &piece[..rng.usize(1..=piece.len())];
+            }
+            for (character, &letter) in characters[position..].iter_mut().zip(piece) {
+                *character = letter;
+            }
+            position += piece.len() + rng.usize(..=max_gap);
+        }
+        characters.into_iter().collect()
     }
 
     /// Tries to remove every match of `forbidden` from `text`, by drawing the last character of

@@ -1,0 +1,127 @@
+//! Makes *notable* numbers: those at which code often changes its behaviour, and which an even draw
+//! from a wide range would never hit. They are powers, squares, primes, numbers with a pattern in
+//! their digits, and the limits of the usual number types.
+
+use fastrand::Rng;
+
+use crate::inputs::random::choose;
+
+/// The numbers near which arithmetic overflows, loses precision or wraps around a modulus.
+const LIMITS: [u64; 12] = [
+    // These are the limits of 16-bit and 32-bit integers, and of the whole numbers that `float` and
+    // `double` hold exactly.
+    1 << 15,
+    1 << 16,
+    1 << 24,
+    1 << 31,
+    1 << 32,
+    1 << 53,
+    // These are the square roots of 2^31, 2^53 and 2^63, and the cube root of 2^63.
+    46_340,
+    94_906_265,
+    3_037_000_499,
+    1 << 21,
+    // These are the usual moduli.
+    998_244_353,
+    1_000_000_007,
+];
+const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+
+/// Returns a notable number of about the same magnitude as `size`, which must be at least 1. The
+/// number may be above `size`, but has no more digits.
+pub fn notable_number(size: u64, rng: &mut Rng) -> u64 {
+    let root = size.isqrt();
+    match rng.usize(..16) {
+        0..=2 => power_up_to(size, 2),
+        3 | 4 => power_up_to(size, 10),
+        5 => power_up_to(size, rng.u64(3..10)),
+        6 | 7 => root * root,
+        8 => cube_up_to(size),
+        // This is the sum 1 + 2 + … + (root - 1).
+        9 => root * (root - 1) / 2,
+        10 => prime_up_to(size),
+        11 => prime_up_to(root) * prime_up_to(choose(rng, &[root, root - 1])),
+        12 => product_of_small_primes(size, rng),
+        13 => limit_up_to(size, rng),
+        _ => with_digit_pattern(size, rng),
+    }
+}
+
+fn power_up_to(max: u64, base: u64) -> u64 {
+    base.pow(max.ilog(base))
+}
+
+fn cube_up_to(max: u64) -> u64 {
+    // The floating-point root may be one too large.
+    let root = (max as f64).cbrt().round() as u64;
+    if root.pow(3) <= max {
+        root.pow(3)
+    } else {
+        (root - 1).pow(3)
+    }
+}
+
+/// Returns the largest prime up to `max`, or 1 if there is none.
+fn prime_up_to(max: u64) -> u64 {
+    (2..=max).rev().find(|&n| is_prime(n)).unwrap_or(1)
+}
+
+/// Tests a number from 2 on, by Fermat's little theorem. A rare composite number passes, which does
+/// no harm, because no constraint relies on the result.
+fn is_prime(number: u64) -> bool {
+    if let Some(&factor) = SMALL_PRIMES.iter().find(|&&p| number.is_multiple_of(p)) {
+        return number == factor;
+    }
+    // This computes 2^(number - 1) modulo `number`, one bit of the exponent at a time.
+    let exponent = number - 1;
+    let mut power: u128 = 1;
+    for bit in (0..=exponent.ilog2()).rev() {
+        power = power * power % u128::from(number);
+        if (exponent >> bit) & 1 == 1 {
+            power = power * 2 % u128::from(number);
+        }
+    }
+    power == 1
+}
+
+/// Returns a number up to `max` that has many divisors.
+fn product_of_small_primes(max: u64, rng: &mut Rng) -> u64 {
+    let primes = &SMALL_PRIMES[..choose(rng, &[2, 2, 3, 4, 8])];
+    let mut product: u64 = 1;
+    loop {
+        match product.checked_mul(choose(rng, primes)) {
+            Some(larger) if larger <= max => product = larger,
+            _ => return product,
+        }
+    }
+}
+
+/// Returns one of the [`LIMITS`] up to `max`, or `max` if there is none.
+fn limit_up_to(max: u64, rng: &mut Rng) -> u64 {
+    let limits: Vec<u64> = LIMITS.into_iter().filter(|&limit| limit <= max).collect();
+    rng.choice(limits).unwrap_or(max)
+}
+
+/// Returns a number with as many digits as `number`, such as 7777, 4114, 5300, 5399 or 9090.
+fn with_digit_pattern(number: u64, rng: &mut Rng) -> u64 {
+    let mut digits = number.to_string().into_bytes();
+    let length = digits.len();
+    let first = digits[0];
+    let kept = rng.usize(1..=length);
+    match rng.usize(..5) {
+        0 => digits.fill(first),
+        1 => {
+            for index in 0..length / 2 {
+                digits[length - 1 - index] = digits[index];
+            }
+        }
+        2 => digits[kept..].fill(b'0'),
+        3 => digits[kept..].fill(b'9'),
+        _ => {
+            let second = choose(rng, b"0019");
+            digits[1..].fill_with(|| choose(rng, &[first, second]));
+        }
+    }
+    let append = |number: u64, digit: &u8| 10 * number + u64::from(digit - b'0');
+    digits.iter().fold(0, append)
+}
