@@ -72,6 +72,9 @@ impl Search<'_> {
                         .provider
                         .search_inputs(seed, planner.next_positions())?,
                 };
+                if batch.is_empty() && self.provider.has_tried_every_input() {
+                    break;
+                }
                 let runs_left = self.options.max_runs - self.runs;
                 batch.truncate(usize::try_from(runs_left).unwrap_or(usize::MAX));
             }
