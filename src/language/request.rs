@@ -168,6 +168,7 @@ impl<'a> BuildRequest<'a> {
         };
         Program {
             command,
+            warm_command: None,
             variables: variables
                 .iter()
                 .map(|(name, value)| (name.into(), value.into()))

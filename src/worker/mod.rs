@@ -16,6 +16,7 @@
 //! verdikt
 //! ├── supervisor ── driver with a function       the worker is the driver
 //! ├── supervisor ── launcher ── whole program    the worker is the launcher
+//! ├── supervisor ── warm worker                  runs a whole program many times
 //! ├── supervisor ── debugger ── solution         see `replay`
 //! ├── compiler                                   see `tool`
 //! └── cleanup shell
@@ -26,6 +27,7 @@
 //! | [Supervisor](supervisor) | Starts one worker at a time in the [sandbox], and later kills the worker with all its descendants | verdikt, which reuses idle supervisors | Itself, when its socket to verdikt closes |
 //! | Worker | Answers calls, in the [protocol] | A supervisor | The same supervisor |
 //! | [Launcher](launcher) | Is the worker for a whole program, and starts that program once for each call | A supervisor | The same supervisor |
+//! | Warm worker | Takes the launcher's place in a search. It starts Python or a JVM once, and runs the program for each call | A supervisor | The same supervisor |
 //! | [Cleanup shell](cleanup) | Kills compilers and removes temporary folders when verdikt ends | verdikt, once | Itself, after its pipe from verdikt closes |
 //!
 //! The supervisor and the launcher are verdikt's own executable, started with a hidden flag (see

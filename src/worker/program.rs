@@ -15,7 +15,8 @@ use crate::model::{Limits, RunFailure};
 use crate::problem::Interface;
 
 /// A placeholder for the path of a process's temporary folder, for runtimes that ignore `TMPDIR`.
-/// It is replaced only where it is the last part of an argument in [`Program::command`].
+/// It is replaced only where it is the last part of an argument in [`Program::command`] or
+/// [`Program::warm_command`].
 pub const TEMPORARY_FOLDER: &str = "{verdikt-temporary-folder}";
 
 const MIN_STACK_BYTES: u64 = 64 << 20;
@@ -26,6 +27,10 @@ const MAX_STACK_BYTES: u64 = 1 << 30;
 pub struct Program {
     /// The executable, followed by its arguments.
     pub command: Vec<OsString>,
+    /// The command line of a *warm worker*, if the language has one for whole programs. That
+    /// process starts the language's runtime once, and then runs the program for each input. See
+    /// the [protocol](super::protocol#what-a-warm-worker-does).
+    pub warm_command: Option<Vec<OsString>>,
     /// Environment variables to set in addition to those that every process gets.
     pub variables: Vec<(OsString, OsString)>,
     /// Whether this is a checker, a validator, a generator or an interactor, and not a solution.
@@ -102,17 +107,13 @@ impl Program {
 
     /// Returns the executable and its arguments, with [`TEMPORARY_FOLDER`] filled in.
     pub(super) fn command_line(&self, temporary_folder: &Path) -> Vec<OsString> {
-        let mut command_line = self.command.clone();
-        for argument in &mut command_line {
-            if let Some(text) = argument.to_str()
-                && let Some(prefix) = text.strip_suffix(TEMPORARY_FOLDER)
-            {
-                let mut filled = OsString::from(prefix);
-                filled.push(temporary_folder);
-                *argument = filled;
-            }
-        }
-        command_line
+        fill_in_folder(&self.command, temporary_folder)
+    }
+
+    /// Returns the command line of the warm worker, with [`TEMPORARY_FOLDER`] filled in.
+    pub(super) fn warm_command_line(&self, temporary_folder: &Path) -> Option<Vec<OsString>> {
+        let warm_command = self.warm_command.as_ref()?;
+        Some(fill_in_folder(warm_command, temporary_folder))
     }
 
     /// Sets the program's environment variables on `command`, and adds the variables from which a
@@ -143,6 +144,20 @@ impl Program {
         }
         Ok(())
     }
+}
+
+fn fill_in_folder(command: &[OsString], temporary_folder: &Path) -> Vec<OsString> {
+    let mut command_line = command.to_vec();
+    for argument in &mut command_line {
+        if let Some(text) = argument.to_str()
+            && let Some(prefix) = text.strip_suffix(TEMPORARY_FOLDER)
+        {
+            let mut filled = OsString::from(prefix);
+            filled.push(temporary_folder);
+            *argument = filled;
+        }
+    }
+    command_line
 }
 
 /// Returns whether every file still exists and has its recorded length.

@@ -30,6 +30,7 @@ pub struct Reply {
     /// The byte with which a whole program's runtime reported why it failed. See [`notice`].
     pub(super) notice: u8,
     /// Whether the call started from fresh state, so that no earlier call can have affected it.
+    /// This is `false` for a whole program that ran in a runtime which had already started.
     pub ran_alone: bool,
     /// Whether a second run with the same input gave a different answer. That is tried only for
     /// code without run-time checks, where it points to a bug such as an uninitialised variable.

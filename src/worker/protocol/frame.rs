@@ -14,12 +14,15 @@
 //! | 6 | too large | None |
 //! | 7 | exited | `u64` nanoseconds, `i64` peak bytes, `u64` nanoseconds of CPU time, `i32` wait status, a [notice](super::notice) byte or 0 |
 //! | 8 | rejected | The reason, in UTF-8 |
+//! | 9 | retiring | None |
+//! | 10 | unsupported | None |
 //!
 //! A call is *announced* if its request asks the worker to say when the call starts. The *marker*
 //! is a fixed string of bytes that the worker prints after each call.
 //!
 //! The worker is either a *driver*, which calls a function, or the *launcher*, which runs a whole
 //! program. A driver exits after it has sent *raised*, *out of memory*, *too large* or *rejected*.
+//! A *warm worker* takes the launcher's place, and is written in the program's own language.
 
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
@@ -37,6 +40,8 @@ const OUT_OF_MEMORY: u8 = 5;
 const TOO_LARGE: u8 = 6;
 const EXITED: u8 = 7;
 const REJECTED: u8 = 8;
+const RETIRING: u8 = 9;
+const UNSUPPORTED: u8 = 10;
 
 /// A worker sends this as its peak memory if it has not measured its memory.
 const UNKNOWN_MEMORY: i64 = -1;
@@ -61,8 +66,13 @@ pub enum Frame {
     OutOfMemory,
     /// The answer is larger than [`MAX_ANSWER_BYTES`](super::MAX_ANSWER_BYTES).
     TooLarge,
-    /// A whole program has ended. Only the launcher sends this.
+    /// A whole program has ended. Only the launcher and a warm worker send this.
     Exited(ProgramExit),
+    /// A warm worker must be replaced, because the run has left something behind, such as a thread.
+    /// *Exited* follows, and the result of the run counts.
+    Retiring,
+    /// A warm worker cannot run this program as a new process would.
+    Unsupported,
 }
 
 /// The body of an *answer* frame.
@@ -111,6 +121,8 @@ impl Frame {
             TOO_LARGE => Self::TooLarge,
             EXITED => Self::Exited(parse_exit(body)?),
             REJECTED => Self::Rejected(String::from_utf8_lossy(body).into_owned()),
+            RETIRING => Self::Retiring,
+            UNSUPPORTED => Self::Unsupported,
             _ => return None,
         };
         Some(frame)

@@ -6,9 +6,10 @@
 //! little-endian. The encoding is binary so that no language needs a JSON parser. Only verdikt
 //! reads a case's JSON.
 //!
-//! There are two kinds of worker. A *driver* is our code that is built together with a function
+//! There are three kinds of worker. A *driver* is our code that is built together with a function
 //! solution, and each language has one under `language/`. The [launcher](super::launcher) runs
-//! *whole programs*, which are solutions that read standard input and write standard output.
+//! *whole programs*, which are solutions that read standard input and write standard output. A *warm
+//! worker* can take the launcher's place, and runs such a program without a new start of its runtime.
 //!
 //! # How a driver is started
 //!
@@ -62,6 +63,19 @@
 //! flag *announce*, the launcher also sends *calling* when the program's interpreter has started.
 //! The program itself gets a different descriptor 3, for [notices](notice): single bytes that
 //! report an event such as a stack overflow.
+//!
+//! # What a warm worker does
+//!
+//! A warm worker has the launcher's descriptors, gets the same requests, and sends the same frames.
+//! Descriptors 0 and 1 are the program's input and output, and verdikt resets both files before
+//! each request. A run must give the same output, exit status, notice and trace file as a new
+//! process would. A warm worker has two more frames:
+//!
+//! - It sends *retiring* just before *exited* if the run has left something behind, such as a
+//!   thread or a process. verdikt then kills the worker and its descendants, reads the output, and
+//!   starts another worker for the next input.
+//! - It sends *unsupported* in place of *ready* or *exited* if it cannot run this program. verdikt
+//!   then uses the launcher for this input and all later ones.
 
 pub mod frame;
 pub mod request;

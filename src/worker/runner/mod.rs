@@ -16,6 +16,8 @@
 //! - A whole program (a solution that reads standard input) gets a new process for every call.
 //!   Its worker is the launcher, which starts those processes. The launcher is replaced if the
 //!   program was stopped at a limit or left a file in the temporary folder.
+//! - With [`RunPolicy::may_run_warm`], a whole program runs in a runtime that has already started,
+//!   if its language offers that. [`warm`] says when the launcher is used after all.
 //!
 //! # When a call is made again
 //!
@@ -41,11 +43,14 @@
 //! - After the policy's number of timeouts, the remaining inputs are skipped.
 //! - After an error of the machine, such as a full disk, every later call returns the same error.
 
+mod answers;
 mod crash;
 mod dialogue;
+mod outcomes;
 mod output_splitter;
 mod policy;
 mod process;
+mod warm;
 mod watchdog;
 mod worker;
 
@@ -55,14 +60,14 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use self::dialogue::DialogueError;
 pub use self::policy::{Isolation, RunPolicy};
+use self::process::Start;
+use self::warm::{WarmRun, WarmWorker};
 use self::worker::Worker;
 use super::program::Program;
 use super::protocol::request::RequestOptions;
 use super::reply::Reply;
 use crate::error::{Error, Result};
-use crate::model::{
-    CapturedOutput, ExpectedResult, Failure, FailureCause, Outcome, RunFailure, Value, Verdict,
-};
+use crate::model::{RunFailure, Value, Verdict};
 
 const MAX_BATCH_CALLS: usize = 1024;
 /// How often a call is retried when something other than the program might have made it fail.
@@ -82,6 +87,8 @@ pub struct Runner {
     /// How often the worker repeats each call. The repeats are timed together.
     pub repeats: u32,
     worker: Worker,
+    /// The worker that gets each input first, for as long as the program can run warm.
+    warm_worker: Option<WarmWorker>,
     /// The number of calls in the next batch. A worker skips the rest of a batch after a call that
     /// takes 1 ms or more, so batches start small, and double in size while calls are quick.
     batch_size: usize,
@@ -105,7 +112,8 @@ impl Runner {
             MAX_ALONE_RERUNS_NATIVE
         };
         Self {
-            worker: Worker::new(program.clone()),
+            worker: Worker::new(program.clone(), Start::Fresh),
+            warm_worker: WarmWorker::if_allowed(&program, policy),
             program,
             policy,
             repeats: 1,
@@ -139,12 +147,16 @@ impl Runner {
 
     /// Ends the worker, so that the next call gets a fresh process.
     pub fn restart(&mut self) {
-        self.worker = Worker::new(self.program.clone());
+        self.worker = Worker::new(self.program.clone(), Start::Fresh);
+        if let Some(warm_worker) = &mut self.warm_worker {
+            warm_worker.restart_with(self.program.clone());
+        }
     }
 
     /// Ends the worker, and uses `program` for the following calls.
     pub fn restart_with(&mut self, program: Arc<Program>) {
         self.program = program;
+        self.isolated_runner = None;
         self.restart();
     }
 
@@ -188,86 +200,6 @@ impl Runner {
         runner.call(input)
     }
 
-    /// Calls the program with each input, and has `judge` turn each reply into an outcome.
-    ///
-    /// `judge` gets the index of the input, and is called a second time if a failed case is rerun.
-    /// `expected` lists the verdicts that the solution is meant to get. A case with such a verdict
-    /// is not rerun.
-    pub fn outcomes(
-        &mut self,
-        inputs: &[impl AsRef<[Value]>],
-        expected: Option<&ExpectedResult>,
-        mut judge: impl FnMut(usize, Reply) -> Result<Outcome>,
-    ) -> Vec<Result<Outcome>> {
-        let mut outcomes = Vec::with_capacity(inputs.len());
-        while outcomes.len() < inputs.len() {
-            for reply in self.run_batch_with_retries(&inputs[outcomes.len()..]) {
-                let index = outcomes.len();
-                let input = inputs[index].as_ref();
-                let mut judge_case = |reply| judge(index, reply);
-                let outcome = match reply {
-                    Ok(reply) => self.judge_with_rerun(input, reply, expected, &mut judge_case),
-                    Err(error) => Err(error),
-                };
-                outcomes.push(outcome);
-            }
-        }
-        outcomes
-    }
-
-    /// Judges one reply. If the case failed unexpectedly, reruns it with fresh state, and records
-    /// in the failure what the rerun showed.
-    fn judge_with_rerun(
-        &mut self,
-        input: &[Value],
-        reply: Reply,
-        expected: Option<&ExpectedResult>,
-        judge: &mut dyn FnMut(Reply) -> Result<Outcome>,
-    ) -> Result<Outcome> {
-        let ran_alone = reply.ran_alone;
-        let mut outcome = judge(reply)?;
-        let verdict = outcome.verdict();
-        let is_expected = expected.is_some_and(|expected| expected.allows(verdict));
-        if outcome.failure.is_none() || is_expected {
-            return Ok(outcome);
-        }
-
-        let may_pass_alone = !ran_alone && self.alone_reruns_left > 0;
-        let answer_may_change = self.program.is_unchecked && verdict == Verdict::WrongAnswer;
-        if may_pass_alone {
-            self.alone_reruns_left -= 1;
-        } else if answer_may_change && self.stability_reruns_left > 0 {
-            self.stability_reruns_left -= 1;
-        } else {
-            return Ok(outcome);
-        }
-
-        let rerun = judge(self.call_alone(input)?)?;
-        let has_answer_changed = answer_may_change && rerun.mismatch() != outcome.mismatch();
-        if let Some(failure) = &mut outcome.failure {
-            failure.passes_alone = may_pass_alone && rerun.failure.is_none();
-            failure.is_nondeterministic = has_answer_changed;
-        }
-        Ok(outcome)
-    }
-
-    /// Marks every outcome after the last allowed timeout as skipped.
-    ///
-    /// Siblings run in parallel, so they may have run cases that a single runner would have
-    /// skipped. This makes the outcomes the same for any number of threads.
-    pub fn skip_after_max_timeouts(&self, outcomes: &mut [Result<Outcome>]) {
-        let mut timeouts = 0;
-        for outcome in outcomes {
-            if timeouts >= self.policy.max_timeouts {
-                *outcome = Ok(self.skipped_outcome());
-            } else if let Ok(outcome) = outcome
-                && outcome.verdict() == Verdict::TimeLimit
-            {
-                timeouts += 1;
-            }
-        }
-    }
-
     /// Returns whether `input` still gets the verdict `limit` (`TLE` or `MLE`) with three times
     /// the time or twice the memory. An input that only just exceeds a limit would fail in some
     /// runs and succeed in others.
@@ -278,18 +210,8 @@ impl Runner {
         } else {
             program.limits.memory_bytes *= 2;
         }
-        let reply = Self::new(program, self.policy).call(input)?;
+        let reply = Self::new(program, RunPolicy::RUN_ALL).call(input)?;
         Ok(reply.verdict() == Some(limit))
-    }
-
-    fn skipped_outcome(&self) -> Outcome {
-        let cause = FailureCause::NoAnswer(self.skipped_failure());
-        Outcome {
-            time: None,
-            memory_bytes: None,
-            failure: Some(Failure::new(cause, CapturedOutput::default(), None)),
-            transcript: None,
-        }
     }
 
     fn skipped_failure(&self) -> RunFailure {
@@ -306,7 +228,10 @@ impl Runner {
         if self.timeouts.load(Ordering::Relaxed) >= self.policy.max_timeouts {
             return vec![Ok(Reply::new(Err(self.skipped_failure())))];
         }
-        let mut replies = self.run_batch(inputs);
+        let mut replies = match self.run_if_warm(inputs[0].as_ref()) {
+            Some(result) => vec![result],
+            None => self.run_batch(inputs),
+        };
         // A run failure ends its batch, so only the last reply can hold one.
         let last = replies.len() - 1;
         for _ in 0..MAX_RETRIES {
@@ -322,6 +247,28 @@ impl Runner {
             self.timeouts.fetch_add(1, Ordering::Relaxed);
         }
         replies
+    }
+
+    /// Runs one input in the warm worker, and again in a new process if the result is in doubt.
+    /// Returns `None` if the program cannot run warm.
+    fn run_if_warm(&mut self, input: &[Value]) -> Option<Result<Reply>> {
+        // The worker is put back below, unless the runner has to do without it from now on.
+        let mut warm_worker = self.warm_worker.take()?;
+        let result = match warm_worker.run(input) {
+            WarmRun::Trusted(reply) => Ok(*reply),
+            WarmRun::Doubted(failure) => {
+                let result = self.run_batch(&[input]).swap_remove(0);
+                if let Ok(fresh_reply) = &result {
+                    warm_worker.compare_with_fresh_run(failure, fresh_reply);
+                }
+                result
+            }
+            WarmRun::Impossible => return None,
+        };
+        if result.is_ok() && warm_worker.saves_time() {
+            self.warm_worker = Some(warm_worker);
+        }
+        Some(result)
     }
 
     /// Sends one batch of calls to the worker, and replaces the worker afterwards if necessary.
@@ -391,7 +338,7 @@ impl Runner {
             options.reload && !has_failed && self.worker.has_empty_folder()
         };
         if !can_reuse_worker {
-            self.restart();
+            self.worker = Worker::new(self.program.clone(), Start::Fresh);
         }
         self.batch_size = if has_failed {
             1

@@ -11,6 +11,10 @@ pub struct RunPolicy {
     /// faster, but does not show which call failed or printed. So the runner turns this setting off
     /// at the first failure or print.
     pub may_hold_answers: bool,
+    /// Whether a stdin/stdout program may run in a runtime that has already started, such as a fork
+    /// of a Python interpreter. That is much faster. But the measured time and memory then leave
+    /// out work that a judge would count, such as imports. This has no effect with [`Isolation`].
+    pub may_run_warm: bool,
 }
 
 /// How much of the state that earlier calls left behind is reset before each call.
@@ -31,6 +35,7 @@ impl RunPolicy {
         isolation: Isolation::None,
         max_timeouts: 3,
         may_hold_answers: false,
+        may_run_warm: false,
     };
 
     /// The policy that runs every input, even after many timeouts. The caller decides what a
@@ -43,6 +48,7 @@ impl RunPolicy {
     /// The policy for searching very many inputs, of which hardly any will fail.
     pub const SEARCH: Self = Self {
         may_hold_answers: true,
+        may_run_warm: true,
         ..Self::RUN_ALL
     };
 
@@ -50,6 +56,7 @@ impl RunPolicy {
     /// is broken.
     pub const HELPER: Self = Self {
         max_timeouts: 1,
+        may_run_warm: true,
         ..Self::DEFAULT
     };
 }

@@ -54,6 +54,15 @@ pub struct StdioPipes {
     pub stdout: PipeWriter,
 }
 
+/// How each run of a whole program is started.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Start {
+    /// The launcher starts a new process. A function's worker always has this value too.
+    Fresh,
+    /// The run takes place in a runtime that has already started. See [`warm`](super::warm).
+    Warm,
+}
+
 /// A worker process. Dropping it kills the worker and removes its temporary folder.
 pub struct WorkerProcess {
     // Fields are dropped in order. `child` must stay before `folder`, so that the folder is
@@ -87,7 +96,7 @@ pub struct WorkerProcess {
 impl WorkerProcess {
     /// Starts a worker for `program`. A whole program reads and writes `pipes` if they are given,
     /// and files otherwise.
-    pub fn spawn(program: &Program, pipes: Option<StdioPipes>) -> io::Result<Self> {
+    pub fn spawn(program: &Program, start: Start, pipes: Option<StdioPipes>) -> io::Result<Self> {
         let (child_requests, request_pipe) = io::pipe()?;
         let (reply_pipe, child_replies) = io::pipe()?;
         let (output_pipe, child_output) = io::pipe()?;
@@ -130,7 +139,8 @@ impl WorkerProcess {
             child_output.as_fd(),
             trace_file.as_fd(),
         ];
-        let child = SupervisedProcess::spawn(spawn_request(program, folder.path())?, &descriptors)?;
+        let request = spawn_request(program, start, folder.path())?;
+        let child = SupervisedProcess::spawn(request, &descriptors)?;
         Ok(Self {
             child,
             folder,
@@ -388,14 +398,17 @@ impl WorkerProcess {
 }
 
 /// Describes how a supervisor must start the worker, with `folder` as its temporary folder.
-fn spawn_request(program: &Program, folder: &Path) -> io::Result<SpawnRequest> {
+fn spawn_request(program: &Program, start: Start, folder: &Path) -> io::Result<SpawnRequest> {
     let mut command_line = program.command_line(folder);
     let mut limits = ResourceLimits {
         stack_bytes: program.stack_bytes(),
         max_file_bytes: None,
     };
     if program.interface.is_whole_program() {
-        command_line = launcher::command_line(&command_line)?;
+        command_line = match program.warm_command_line(folder) {
+            Some(warm_command_line) if start == Start::Warm => warm_command_line,
+            _ => launcher::command_line(&command_line)?,
+        };
         // The program may write one byte too many, so that we can see that it exceeded the limit.
         limits.max_file_bytes = Some(program.limits.output_bytes + 1);
     }

@@ -198,6 +198,12 @@ impl Watchdog {
         self.was_paused && self.cpu_time() <= self.limits.time
     }
 
+    /// Returns whether the call has used the CPU for less than half of the time limit. After a
+    /// timeout, this means that the call was mostly waiting for something.
+    pub fn was_mostly_idle(&self) -> bool {
+        self.cpu_time() < self.limits.time / 2
+    }
+
     /// Returns whether the kernel's counts have been read since the start of the call.
     fn has_latest_usage(&self) -> bool {
         self.latest_usage != Usage::default()

@@ -7,8 +7,8 @@
 //!
 //! For a function solution, the worker is the *driver*, our code that is built together with the
 //! function. For a *whole program*, which reads standard input, the worker is the *launcher*. The
-//! launcher runs the program once for each call. A *failure* is the end of a call without an
-//! answer, such as a crash or a timeout.
+//! launcher runs the program once for each call, and a [warm worker](super::warm) can take its
+//! place. A *failure* is the end of a call without an answer, such as a crash or a timeout.
 //!
 //! A driver ends a batch early after a *slow* call, which here means a call that took 1 ms or more.
 //! The same happens after a call whose start the driver was asked to announce. In both cases, the
@@ -19,11 +19,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::crash;
-use super::process::WorkerProcess;
+use super::process::{Start, WorkerProcess};
 use super::watchdog::{Interruption, Phase, Watchdog};
+use super::{answers, crash};
 use crate::error::Result;
-use crate::model::{NodeType, RunFailure, Value, Verdict};
+use crate::model::{RunFailure, Value, Verdict};
 use crate::worker::os;
 use crate::worker::program::{Program, are_intact};
 use crate::worker::protocol::frame::{Frame, FunctionAnswer, ProgramExit};
@@ -38,12 +38,11 @@ const REQUEST_MEMORY_FACTOR: u64 = 4;
 const ANSWER_MEMORY_FACTOR: u64 = 3;
 /// The kernel's record of a worker's peak memory is reset once the peak has grown by this much.
 const PEAK_RESET_BYTES: u64 = 1 << 20;
-/// How much of a wrong answer is quoted in its description.
-const MAX_QUOTED_CHARS: usize = 60;
 
 /// Runs calls in a worker process, and starts a new process whenever it has none.
 pub struct Worker {
     program: Arc<Program>,
+    start: Start,
     process: Option<WorkerProcess>,
     watchdog: Watchdog,
     /// The resident size of the process before any of the solution was loaded.
@@ -51,16 +50,20 @@ pub struct Worker {
     /// Whether the temporary folder was seen to be empty after the last batch. This saves listing
     /// the folder a second time.
     is_folder_known_empty: bool,
+    /// Whether a warm worker has asked to be replaced after the last call.
+    has_retired: bool,
 }
 
 impl Worker {
-    pub fn new(program: Arc<Program>) -> Self {
+    pub fn new(program: Arc<Program>, start: Start) -> Self {
         Self {
             watchdog: Watchdog::new(program.limits, program.stack_bytes()),
             program,
+            start,
             process: None,
             baseline_bytes: 0,
             is_folder_known_empty: false,
+            has_retired: false,
         }
     }
 
@@ -74,6 +77,15 @@ impl Worker {
             Some(process) => self.is_folder_known_empty || process.has_empty_folder(),
             None => true,
         }
+    }
+
+    pub fn has_retired(&self) -> bool {
+        self.has_retired
+    }
+
+    /// Returns whether the last call, which has timed out, was waiting and not computing.
+    pub fn was_mostly_idle(&self) -> bool {
+        self.watchdog.was_mostly_idle()
     }
 
     /// Calls the program with the first few inputs, and returns at least one reply. The batch ends
@@ -92,7 +104,7 @@ impl Worker {
         let mut replies = Vec::new();
         let result =
             self.send_and_receive(&mut process, is_new_process, inputs, options, &mut replies);
-        let is_alive = result.is_ok();
+        let is_alive = result.is_ok() && !self.has_retired;
         if let Err(interruption) = result {
             replies.push(self.kill_and_explain(&mut process, interruption));
         }
@@ -121,18 +133,19 @@ impl Worker {
         replies
     }
 
-    /// Returns whether the worker is the launcher. Otherwise the worker is a driver.
+    /// Returns whether the worker is the launcher or a warm worker. Otherwise it is a driver.
     fn is_launcher(&self) -> bool {
         self.program.interface.is_whole_program()
     }
 
     fn take_or_spawn_process(&mut self) -> io::Result<WorkerProcess> {
         self.is_folder_known_empty = false;
+        self.has_retired = false;
         match self.process.take() {
             Some(process) => Ok(process),
             None => {
                 let interactor_pipes = None;
-                WorkerProcess::spawn(&self.program, interactor_pipes)
+                WorkerProcess::spawn(&self.program, self.start, interactor_pipes)
             }
         }
     }
@@ -208,9 +221,13 @@ impl Worker {
 
     fn wait_until_ready(&mut self, process: &mut WorkerProcess) -> Result<(), Interruption> {
         self.watchdog.enter(Phase::Starting, process.id());
-        let Frame::Ready = process.wait_for_frame(&mut self.watchdog)? else {
-            return Err(crash::malformed_reply().into());
-        };
+        match process.wait_for_frame(&mut self.watchdog) {
+            Ok(Frame::Ready) => {}
+            // Whatever keeps a warm worker from starting, the program must get no verdict for it.
+            _ if self.start == Start::Warm => return Err(crash::did_not_start().into()),
+            Ok(_) => return Err(crash::malformed_reply().into()),
+            Err(interruption) => return Err(interruption),
+        }
         self.baseline_bytes = os::peak_resident_bytes(process.id()).unwrap_or(0);
         Ok(())
     }
@@ -229,6 +246,10 @@ impl Worker {
                 }
                 Frame::Answer(answer) => return Ok(self.function_reply(process, answer)),
                 Frame::Exited(exit) => return self.whole_program_reply(process, &exit),
+                Frame::Retiring if self.start == Start::Warm => self.has_retired = true,
+                Frame::Unsupported if self.start == Start::Warm => {
+                    return Err(crash::did_not_start().into());
+                }
                 // From the launcher, this frame means that the program could not be started.
                 Frame::Raised(reason) if self.is_launcher() => {
                     return Err(io::Error::other(reason).into());
@@ -237,34 +258,20 @@ impl Worker {
                 Frame::Rejected(reason) => break RunFailure::new(Verdict::WrongAnswer, reason),
                 Frame::OutOfMemory => break self.program.limits.out_of_memory(),
                 Frame::TooLarge => break crash::answer_too_large(),
-                Frame::Ready | Frame::Calling | Frame::Slow => break crash::malformed_reply(),
+                Frame::Ready
+                | Frame::Calling
+                | Frame::Slow
+                | Frame::Retiring
+                | Frame::Unsupported => break crash::malformed_reply(),
             }
         };
         Err(failure.into())
     }
 
     fn function_reply(&mut self, process: &mut WorkerProcess, answer: FunctionAnswer) -> Reply {
-        let mut values = answer.values;
-        // The values are converted to the form that a case's expected answer has.
-        if let Some(function) = self.program.interface.function() {
-            if function.in_place.is_some() {
-                values = values
-                    .into_iter()
-                    .map(|value| function.extract_answer(value))
-                    .collect();
-            }
-            // A helper program, such as a generator of inputs, may return a tree or a linked list
-            // as a plain list of values, but a solution must return real nodes.
-            if let Some(node_type) = function.answer_type().innermost().node()
-                && !answer.has_graph
-                && !self.program.is_helper
-            {
-                for value in &mut values {
-                    reject_plain_numbers(value, node_type);
-                }
-            }
-        }
-        self.measured_reply(process, answer.wall_time, answer.memory_bytes, values)
+        let (wall_time, memory_bytes) = (answer.wall_time, answer.memory_bytes);
+        let values = answers::values_to_judge(&self.program, answer);
+        self.measured_reply(process, wall_time, memory_bytes, values)
     }
 
     fn whole_program_reply(
@@ -272,9 +279,12 @@ impl Worker {
         process: &mut WorkerProcess,
         exit: &ProgramExit,
     ) -> Result<Reply, Interruption> {
+        let mut reply = self.measured_reply(process, exit.wall_time, exit.memory_bytes, Vec::new());
+        // A thread or a process that the run has left behind must not go on writing to the output.
+        if self.has_retired {
+            process.kill();
+        }
         if !exit.status.success() {
-            let mut reply =
-                self.measured_reply(process, exit.wall_time, exit.memory_bytes, Vec::new());
             reply.exit_code = exit.status.code();
             reply.notice = exit.notice;
             let report = process.crash_report();
@@ -286,7 +296,6 @@ impl Worker {
             return Err(crash::malformed_reply().into());
         };
         let output = stdio.read_output()?;
-        let mut reply = self.measured_reply(process, exit.wall_time, exit.memory_bytes, Vec::new());
         if reply.answers.is_ok() {
             reply.answers = output.map(|bytes| vec![Value::from_bytes(bytes)]);
         }
@@ -427,7 +436,7 @@ impl Worker {
         for (index, result) in replies.iter_mut().enumerate() {
             let Ok(reply) = result else { continue };
             let is_first_in_process = is_whole_program || (is_new_process && index == 0);
-            reply.ran_alone = is_first_in_process || options.reload;
+            reply.ran_alone = self.start == Start::Fresh && (is_first_in_process || options.reload);
             match reply.verdict() {
                 Some(Verdict::TimeLimit) => {
                     reply.needs_retry = self.watchdog.may_have_been_paused();
@@ -440,27 +449,4 @@ impl Worker {
             }
         }
     }
-}
-
-/// Makes sure that an answer is judged as wrong if it should be made of nodes, but has none.
-///
-/// A case writes the linked list `1 -> 2` as `[1, 2]`, so the plain list `[1, 2]` would pass. If
-/// `answer` contains a number, it is replaced by a description that equals no expected answer.
-fn reject_plain_numbers(answer: &mut Value, expected_type: &NodeType) {
-    if !contains_number(answer) {
-        return;
-    }
-    let kind = match answer {
-        Value::Int(_) => "number",
-        _ => "list",
-    };
-    *answer = Value::unrepresentable(format!(
-        "the plain {kind} {}, which is not {}",
-        answer.excerpt(MAX_QUOTED_CHARS),
-        expected_type.noun
-    ));
-}
-
-fn contains_number(value: &Value) -> bool {
-    matches!(value, Value::Int(_)) || value.items().iter().any(contains_number)
 }

@@ -22,7 +22,7 @@ use crate::worker::protocol::frame::{Frame, ProgramExit};
 use crate::worker::protocol::request::{Batch, RequestOptions};
 use crate::worker::reply::Reply;
 use crate::worker::runner::crash;
-use crate::worker::runner::process::{StdioPipes, WorkerProcess, is_transient};
+use crate::worker::runner::process::{Start, StdioPipes, WorkerProcess, is_transient};
 use crate::worker::runner::watchdog::{self, GRACE_PERIOD, Interruption, OVERHEAD_TIME_LIMIT};
 
 /// The number of pipes to a participant: its stdout, its stdin, and three pipes to its launcher.
@@ -87,7 +87,7 @@ impl<'a> Participant<'a> {
         };
         Ok(Self {
             program,
-            launcher: WorkerProcess::spawn(program, Some(pipes))?,
+            launcher: WorkerProcess::spawn(program, Start::Fresh, Some(pipes))?,
             stdin: Some(stdin),
             unsent_input: VecDeque::new(),
             is_input_complete: false,
