@@ -6,6 +6,7 @@
 //!
 //! - `check`: report any syntax error;
 //! - `run`: run it as a whole program;
+//! - `fork`: run it as a whole program many times, each time in a fork of the same interpreter;
 //! - `serve`: call its functions with the arguments that verdikt sends.
 //!
 //! A *whole program* has its own `main` and reads its input as text, unlike a function or a class
@@ -13,6 +14,8 @@
 //! solution or calls the solution.
 
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -34,8 +37,12 @@ const DRIVER_FILES: &[(&str, &str)] = driver_files![
     "verdikt_start.py",
     "verdikt_debugger.py",
     "verdikt_driver.py",
+    "verdikt_exit.py",
+    "verdikt_fork.py",
+    "verdikt_imports.py",
     "verdikt_nodes.py",
     "verdikt_prelude.py",
+    "verdikt_protocol.py",
     "verdikt_source.py",
     "verdikt_wire.py"
 ];
@@ -118,7 +125,10 @@ impl Language for Python {
         let source = request.source;
         let mut build = driver.check_and_store(&source.path, &source.text)?;
 
+        let mut warm_command = None;
         let command = if request.is_whole_program() {
+            warm_command =
+                Some(driver.command_line("fork", &build.path(SOURCE_FILE), &source.path));
             driver.command_line("run", &build.path(SOURCE_FILE), &source.path)
         } else {
             let mut command = driver.command_line("serve", &build.path(SOURCE_FILE), &source.path);
@@ -136,6 +146,7 @@ impl Language for Python {
             command
         };
         let mut program = request.program(build, command, runtime(&python, request));
+        program.warm_command = warm_command;
         program.variables = environment_variables(request);
         Ok(program)
     }

@@ -19,29 +19,26 @@ from typing import Any, NamedTuple, NoReturn
 
 from verdikt_nodes import WATCHED_NODES, ArgumentBuilder, register_node_types
 from verdikt_prelude import supplied_names
+from verdikt_protocol import (
+    ANSWER,
+    CALLING,
+    LENGTH_BYTES,
+    MARKER,
+    MARKER_FD,
+    OUT_OF_MEMORY,
+    RAISED,
+    READY,
+    REJECTED,
+    REQUEST_FD,
+    SLOW,
+    TOO_LARGE,
+    send,
+)
 from verdikt_source import Source, flush_output, run_on_large_stack
 from verdikt_wire import MAX_ANSWER_BYTES, AnswerTooLarge, WireReader, encode, list_header, tuple_parts
 
-REQUEST_FD = 3
-REPLY_FD = 4
-# This is the same pipe as stdout and stderr.
-MARKER_FD = 5
-# These bytes follow each call's printed output, so that verdikt knows which call printed what.
-MARKER = b"\xff\xc0verdikt\x00\xc1\xfe"
-
-# These are the kinds of frame.
-READY = 0
-CALLING = 1
-SLOW = 2
-ANSWER = 3
-RAISED = 4
-OUT_OF_MEMORY = 5
-TOO_LARGE = 6
-REJECTED = 8
-
 # A request is its length, a header, and the arguments. The header has the number of calls, the number
 # of repeats, and flags.
-LENGTH_BYTES = 4
 REQUEST_HEADER = struct.Struct("<IIB")
 # This flag asks for the frame CALLING just before the call starts.
 ANNOUNCE_FLAG = 1
@@ -72,12 +69,6 @@ def parse_functions(words: list[str]) -> list[Function]:
         name_in_problem, name_in_source, params, returns = words[start : start + WORDS_PER_FUNCTION]
         functions.append(Function(name_in_problem, name_in_source, tuple_parts(params), returns))
     return functions
-
-
-def send(kind: int, body: bytes = b"") -> None:
-    unsent = memoryview(struct.pack("<IB", len(body) + 1, kind) + body)
-    while unsent:
-        unsent = unsent[os.write(REPLY_FD, unsent) :]
 
 
 def send_and_exit(kind: int, reason: str = "") -> NoReturn:

@@ -53,6 +53,13 @@ def set_recursion_limit() -> int:
     return raised_limit
 
 
+def needs_large_stack() -> bool:
+    """Returns whether the main thread's stack is too small for a whole program."""
+    # Before Python 3.11, every call also uses the C stack. Under a small memory limit, the main thread
+    # does not have enough of it.
+    return "VERDIKT_SMALL_MAIN_STACK" in os.environ or sys.version_info < (3, 11)
+
+
 def run_on_large_stack(task: Callable[[], None]) -> None:
     """Runs `task` on a thread whose stack is so large that the recursion limit is reached first.
 
@@ -188,20 +195,17 @@ class Source:
             excerpt = "".join(context[1:])
             sys.exit(f"{self.shown_path}:{line}: {message}{excerpt}".rstrip())
 
-    def run_as_program(self, arguments: list[str]) -> None:
-        """Runs the file as `__main__`, with these command-line arguments."""
+    def run_as_program(self, code: CodeType, arguments: list[str]) -> None:
+        """Runs the file's compiled code as `__main__`, with these command-line arguments."""
         sys.argv = [self.shown_path, *arguments]
         sys.excepthook = lambda _type, error, _traceback: self.on_uncaught_exception(error)
-        # Before Python 3.11, every call also uses the C stack. Under a small memory limit, the main
-        # thread does not have enough of it.
-        needs_thread = "VERDIKT_SMALL_MAIN_STACK" in os.environ or sys.version_info < (3, 11)
+        needs_thread = needs_large_stack()
         if needs_thread or "threading" in self.text:
             import threading
 
             # Programs often start a thread to get a larger stack. Without this hook, a crash in that
             # thread would leave the exit status 0.
             threading.excepthook = lambda crash: self.on_uncaught_exception(crash.exc_value)
-        code = self.compile()
         # verdikt_start.py is still running, so its module must stay alive after it is replaced.
         self.start_module = sys.modules["__main__"]
         names = vars(self.new_module("__main__"))

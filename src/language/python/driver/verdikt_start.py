@@ -2,8 +2,9 @@
 
     verdikt_start.py ACTION COPY_PATH SHOWN_PATH HOME_FOLDER [ARGUMENT...]
 
-`Source` explains the three paths. The action `check` checks the syntax, and `run` runs a program that
-reads its input as text. Any other action starts the driver, which calls a function or a class.
+`Source` explains the three paths. The action `check` checks the syntax. `run` runs a program that reads
+its input as text, and `fork` runs such a program once for each request from verdikt. Any other action
+starts the driver, which calls a function or a class.
 
 Python caches the bytecode of modules, but compiles a script at every start. So this file is short.
 """
@@ -28,7 +29,14 @@ if function_to_debug:
 if action == "check":
     source.check_syntax()
 elif action == "run":
-    source.run_as_program(arguments)
+    source.run_as_program(source.compile(), arguments)
+elif action == "fork":
+    from verdikt_fork import ForkServer
+
+    server = ForkServer(source)
+    arguments = server.fork_for_each_request()
+    with server.quick_exit:
+        source.run_as_program(server.code, arguments)
 else:
     from verdikt_driver import serve
 
