@@ -4,6 +4,7 @@ mod cases;
 mod edits;
 mod growth;
 mod rig;
+mod searches;
 mod trust;
 
 use std::process::Command;
@@ -33,6 +34,8 @@ fn main() {
         ("run", cases::one_input),
         ("stress", stress_rate),
         ("format", whole_programs),
+        ("search-python", searches::python),
+        ("search-java", searches::java),
         ("generate", generation),
         ("growth", growth::planted),
         ("stdio", cases::stdio),
