@@ -144,6 +144,15 @@ impl IntegerFormula {
         self.plus_multiple(-1, other)
     }
 
+    pub fn constant(&self) -> i64 {
+        self.constant
+    }
+
+    /// Returns each term with its factor.
+    pub fn terms(&self) -> &[(i64, FormulaTerm)] {
+        &self.terms
+    }
+
     /// Returns `None` unless the formula is only a constant.
     pub fn as_constant(&self) -> Option<i64> {
         if self.terms.is_empty() {

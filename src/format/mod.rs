@@ -48,13 +48,16 @@ mod read;
 mod repeats;
 mod resolve;
 mod rules;
+mod steps;
 #[cfg(test)]
 pub mod tests;
 mod variables;
 mod write;
 
+pub use formula::{FormulaTerm, IntegerFormula, Reference};
 pub use layout::FormatSyntaxError;
 pub use read::FormatError;
+pub use steps::{QueryBranch, ReadStep, WordStep};
 pub use variables::FormatVariable;
 
 use self::layout::FormatPart;
