@@ -21,9 +21,7 @@ use crate::worker::protocol::{MAX_ANSWER_BYTES, notice};
 use crate::worker::reply::Reply;
 use crate::worker::temp::TempFolderError;
 
-/// The reason that is shown for a stack overflow. The drivers under `language/` write exactly the
-/// same text in their crash reports, and this file recognises it there.
-const STACK_OVERFLOW: &str = "stack overflow: it recursed too deep";
+const STACK_OVERFLOW: &str = RunFailure::STACK_OVERFLOW;
 /// Rust's runtime prints this before it aborts, and gives no other sign of a stack overflow.
 const RUST_STACK_OVERFLOW: &str = "fatal runtime error: stack overflow";
 /// A crash by a signal counts as a stack overflow if the peak memory is at least the stack's size,

@@ -155,10 +155,7 @@ fn deadlock_failure(dialogue: &Dialogue) -> RunFailure {
     } else {
         "flush the output after each line, as in `cout << endl` or `print(x, flush=True)`"
     };
-    let mut failure = RunFailure::new(
-        Verdict::TimeLimit,
-        "the solution and the interactor were each waiting for the other",
-    );
+    let mut failure = RunFailure::new(Verdict::TimeLimit, RunFailure::DEADLOCK);
     failure.trace.hint = Some(format!(
         "{advice};\nthe dialogue shows only what was flushed"
     ));
