@@ -239,6 +239,16 @@ impl<'a> Executor<'a> {
         let Some(blamed) = blamed_solutions(&attempt) else {
             return attempt.input;
         };
+        let is_slow_reference = attempt.by_member().any(|(member, reply)| {
+            (member, member) == blamed
+                && self.timing_builds.members[member].is_reference
+                && reply
+                    .run_failure()
+                    .is_some_and(|failure| failure.is_out_of_resources())
+        });
+        if is_slow_reference {
+            return attempt.input;
+        }
         let mut known = self.counterexamples.iter();
         if known.any(|earlier| blamed_solutions(&earlier.attempt) == Some(blamed)) {
             return attempt.input;

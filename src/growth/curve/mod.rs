@@ -145,6 +145,10 @@ impl<'a> Curve<'a> {
 
     /// Returns whether the solution failed on an input, is too slow, or breaks its claim.
     pub fn has_failed(&self) -> bool {
+        // A reference may exceed the limits. Any other failure of it is a counterexample.
+        if self.solution.is_reference {
+            return self.claim_holds == Some(false);
+        }
         self.verdict().is_failure()
             || self.is_within_limit == Some(false)
             || self.claim_holds == Some(false)
