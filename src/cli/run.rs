@@ -92,8 +92,10 @@ fn prepare_suite(
     let (problem, solution) = find_solution(workspace, &arguments.file)?;
     let stored_case = arguments.case.as_deref();
     let mut suite = workspace.open_trial(&problem, &solution, stored_case, diagnostics)?;
-    // This command shows the real verdict, even if the solution is marked as meant to fail.
+    // This command shows the real verdict, even if the solution is marked as meant to fail, or as
+    // a reference.
     suite.entries[0].solution.expects = None;
+    suite.entries[0].solution.is_reference = false;
     let has_stored_case = !suite.cases.is_empty();
     if has_stored_case {
         return Ok(suite);
