@@ -220,7 +220,7 @@ fn plan_changes<'a, 'e>(
             diagnostics.errors.push(example.error(format!(
                 "this example contradicts {}: the same input gives {} here and {} there; \
                  correct the wrong answer, or if both are right, set `compare` in {PROBLEM_FILE} \
-                 or add a checker",
+                 or add a checker with `verdikt scaffold`",
                 changes.describe(known.case),
                 answer.excerpt(MAX_QUOTED_LENGTH),
                 known_answer.excerpt(MAX_QUOTED_LENGTH),

@@ -17,11 +17,11 @@ use std::slice;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::helper::HelperRunner;
+use super::helper::{HelperRunner, has_failed_assert};
 use super::tokens;
 use crate::error::Result;
 use crate::language::{BuildResult, Builder, Source};
-use crate::model::{CheckerStyle, Function, Param, TokenComparison, Type, Value};
+use crate::model::{CheckerStyle, TokenComparison, Value};
 use crate::problem::Problem;
 use crate::worker::Reply;
 use crate::worker::checker_protocol::{
@@ -62,15 +62,7 @@ impl CheckerInput<'_> {
 
 impl<'a> Checker<'a> {
     pub fn build(builder: &Builder, problem: &'a Problem, source: &Source) -> BuildResult<Self> {
-        let answer_type = match problem.interface.function() {
-            Some(function) => function.answer_type().clone(),
-            // A class's answer has one result for each method call. Each is passed as a JSON text.
-            None => Type::String.list_of(),
-        };
-        let mut params = HelperRunner::input_params(&problem.interface);
-        params.push(Param::new("expected", answer_type.clone()));
-        params.push(Param::new("actual", answer_type));
-        let function = Function::new("check", params, Type::Boolean);
+        let function = problem.interface.checker_function();
         Ok(Self {
             helper: HelperRunner::build(builder, problem, source, function)?,
             problem,
@@ -137,7 +129,12 @@ impl<'a> Checker<'a> {
             CheckerResult::Rejected(message) => Ok(Some(message)),
             CheckerResult::Broken(status, printed) => {
                 let cause = format!("it exited with status {status}");
-                let advice = format!("{}\n{printed}", files.advice("checker", &reply));
+                let advice = if has_failed_assert(&reply) {
+                    how_to_reject(style)
+                } else {
+                    files.advice("checker", &reply)
+                };
+                let advice = format!("{advice}\n{printed}");
                 Err(self.helper.error(input, &cause, advice.trim_end()))
             }
         }
@@ -253,6 +250,17 @@ impl<'a> Checker<'a> {
         let reply = self.helper.runner.call(&input)?;
         Ok((reply, files))
     }
+}
+
+/// Returns the advice for a Python checker that used `assert` to say that an output is wrong.
+fn how_to_reject(style: CheckerStyle) -> String {
+    let statements = match style {
+        CheckerStyle::Testlib => "call `sys.exit(\"the reason\")`".to_owned(),
+        CheckerStyle::Kattis => {
+            format!("print the reason to `sys.stderr` and call `sys.exit({KATTIS_REJECTED})`")
+        }
+    };
+    format!("a failed `assert` is a crash of the checker; to reject an output, {statements}")
 }
 
 /// Returns some outputs of which a working checker almost certainly rejects at least one.

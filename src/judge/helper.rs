@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 use crate::error::{Error, Result};
 use crate::language::{BuildRequest, BuildResult, Builder, Source};
-use crate::model::{Function, Param, Type, Value, Verdict};
+use crate::model::{Function, Value, Verdict};
 use crate::problem::{Interface, Problem};
 use crate::worker::{Reply, RunPolicy, Runner};
 
@@ -83,22 +83,7 @@ impl HelperRunner {
         self.runner.program().interface.is_whole_program()
     }
 
-    /// Returns the parameters through which a helper function receives a case's input.
-    ///
-    /// If the solution is a class, the input is two lists: the names of the operations (calls of
-    /// the constructor or a method), and their arguments. The arguments have mixed types, so a
-    /// helper gets them as JSON texts.
-    pub fn input_params(interface: &Interface) -> Vec<Param> {
-        if let Some(function) = interface.function() {
-            return function.params.clone();
-        }
-        let names = interface.input_names().into_iter();
-        names
-            .map(|name| Param::new(name, Type::String.list_of()))
-            .collect()
-    }
-
-    /// Converts a case's input to the values for [`Self::input_params`].
+    /// Converts a case's input to the values for [`Interface::input_params`].
     pub fn input_values<'a>(interface: &Interface, input: &'a [Value]) -> Cow<'a, [Value]> {
         if interface.class().is_none() {
             return Cow::Borrowed(input);
@@ -137,6 +122,13 @@ impl HelperRunner {
     /// Reads the reply of a `check` or `validate` function. It returns `None` if the function
     /// returned true, and the text that the function printed if it returned false.
     pub(super) fn rejection(&mut self, input: &[Value], reply: Reply) -> Result<Option<String>> {
+        if has_failed_assert(&reply)
+            && let Some(failure) = reply.run_failure()
+        {
+            let advice = "a failed `assert` is a crash; to reject, print the reason and \
+                          `return False`";
+            return Err(self.error(input, &failure.reason, advice));
+        }
         let printed = reply.printed.text().trim().to_owned();
         match self.answer(input, reply)? {
             Value::Bool(true) => Ok(None),
@@ -154,4 +146,13 @@ impl HelperRunner {
         let message = format!("this program failed when given {input}: {cause}; {advice}");
         Error::at(&self.source_path, message)
     }
+}
+
+/// Returns whether a Python helper ended with a failed `assert`. A program can raise that exception
+/// itself, so use this only to choose advice.
+pub(super) fn has_failed_assert(reply: &Reply) -> bool {
+    let Some(failure) = reply.run_failure() else {
+        return false;
+    };
+    failure.reason.starts_with("it raised AssertionError")
 }

@@ -97,7 +97,7 @@ fn order_hint(
     } else if are_equal_with(Order::UnorderedDeep) {
         "the answers differ only in order, including the order inside the inner lists; if any \
          order is right at every level, set \"compare\": \"unordered-deep\" in problem.json; if \
-         only some orders are right, add a checker"
+         only some orders are right, add a checker with `verdikt scaffold`"
     } else {
         return None;
     };

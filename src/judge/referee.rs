@@ -13,7 +13,7 @@ use super::checker::Checker;
 use super::{mismatch, tokens};
 use crate::error::Result;
 use crate::language::{BuildResult, Builder};
-use crate::model::{Comparison, Failure, FailureCause, Mismatch, Outcome, Type, Value};
+use crate::model::{Comparison, Failure, FailureCause, FileRole, Mismatch, Outcome, Type, Value};
 use crate::problem::{CaseData, Problem};
 use crate::worker::Reply;
 use crate::workspace::{Case, Suite};
@@ -129,9 +129,10 @@ impl<'a> Referee<'a> {
         }
         Err(case.error(format!(
             "the interactor wrote {} for a checker to judge, and this case's answer is {}, but \
-             the problem has no checker; add a checker, or remove the answer",
+             the problem has no checker; add a checker with {}, or remove the answer",
             written.excerpt(MAX_VALUE_CHARS),
             expected.excerpt(MAX_VALUE_CHARS),
+            FileRole::Checker.scaffold_command(&self.problem.name),
         )))
     }
 
@@ -311,9 +312,11 @@ fn with_hint_from_statement(problem: &Problem, mut mismatch: Mismatch) -> Mismat
     let differs_only_in_order =
         mismatch.hint.is_some() && matches!(problem.comparison, Comparison::Values(_));
     if problem.has_several_answers {
-        let hint = "the statement accepts any of several answers, so this answer may be right \
-                    too; add a checker to decide";
-        mismatch.hint = Some(hint.to_owned());
+        mismatch.hint = Some(format!(
+            "the statement accepts any of several answers, so this answer may be right too; \
+             add a checker to decide, with {}",
+            FileRole::Checker.scaffold_command(&problem.name)
+        ));
     } else if problem.order_matters && differs_only_in_order {
         let hint = "the answers differ only in order, but the statement requires a specific order";
         mismatch.hint = Some(hint.to_owned());

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use super::helper::HelperRunner;
 use crate::error::{Error, Result};
 use crate::language::{BuildResult, Builder};
-use crate::model::{Function, Type, Value, is_at_or_under};
+use crate::model::{Value, is_at_or_under};
 use crate::problem::Problem;
 use crate::words::shorten;
 use crate::worker::Reply;
@@ -33,8 +33,7 @@ impl<'a> Validator<'a> {
             return Ok(None);
         };
         let problem = &suite.problem;
-        let params = HelperRunner::input_params(&problem.interface);
-        let function = Function::new("validate", params, Type::Boolean);
+        let function = problem.interface.validator_function();
         let helper = HelperRunner::build(builder, problem, source, function)?;
         Ok(Some(Self { helper, problem }))
     }

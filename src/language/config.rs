@@ -21,7 +21,17 @@ pub struct Config {
     pub custom_languages: Vec<&'static dyn Language>,
     /// The folders of the user's own headers and crates, relative to the workspace's root.
     pub library_folders: Vec<PathBuf>,
+    /// The file that a new solution starts from, by the usual extension of its language.
+    pub templates: HashMap<&'static str, TemplateSetting>,
     pub sandbox: Sandbox,
+}
+
+/// The value of a `template` key.
+pub struct TemplateSetting {
+    /// The path from the workspace's root. The file might not exist.
+    pub path: PathBuf,
+    /// The line of the key in `verdikt.toml`, for error messages.
+    pub line: usize,
 }
 
 /// The settings of one compiler or interpreter.

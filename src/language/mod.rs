@@ -53,6 +53,7 @@ mod python;
 mod registry;
 mod request;
 pub mod rust;
+pub mod skeleton;
 mod source;
 mod stack_frames;
 mod table;
@@ -65,7 +66,7 @@ use std::path::PathBuf;
 
 pub use baseline_paths::{BASELINES_FOLDER, real_workspace_root};
 pub use builder::Builder;
-pub use config::{CONFIG_FILE, Config, CrateDependency, ToolConfig, ToolSetting};
+pub use config::{CONFIG_FILE, Config, CrateDependency, TemplateSetting, ToolConfig, ToolSetting};
 pub use declaration::{Declaration, DeclaredParam, NO_TYPE_HINT, PassedBy};
 pub use error::{BuildError, BuildResult};
 pub use fingerprint::fingerprint;
@@ -77,6 +78,7 @@ pub use source::Source;
 pub use table::CommandLanguage;
 
 use self::dependencies::mentions;
+use self::skeleton::Skeletons;
 use self::toolchain::ToolSpec;
 use crate::model::Signature;
 use crate::worker::Program;
@@ -132,6 +134,11 @@ pub trait Language: Sync {
     /// The error says what is missing or different.
     fn check_signature(&self, _text: &str, _signature: &Signature) -> Result<(), String> {
         Err("this language is supported only for stdin/stdout problems".to_owned())
+    }
+
+    /// Returns the code from which `verdikt scaffold` starts a file, or `None` if there is none.
+    fn skeletons(&self) -> Option<&dyn Skeletons> {
+        None
     }
 
     /// Returns `true` if a whole program defines the function `name`, and certainly never calls it.

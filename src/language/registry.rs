@@ -5,12 +5,15 @@
 use std::path::Path;
 
 use super::Language;
-use super::config::Config;
+use super::config::{Config, TemplateSetting};
 use super::cpp::Cpp;
 use super::java::Java;
 use super::python::Python;
 use super::rust::Rust;
+use super::source::has_adapter_class;
 use super::table;
+use crate::model::Adapter;
+use crate::problem::Interface;
 
 /// The languages in which a solution can be a function or a class, as well as a whole program that
 /// reads stdin. Each has a *driver*, which is verdikt's code that calls the function.
@@ -27,7 +30,7 @@ pub fn describe_built_in_extensions() -> String {
 }
 
 impl Config {
-    fn languages(&self) -> impl Iterator<Item = &'static dyn Language> {
+    pub fn languages(&self) -> impl Iterator<Item = &'static dyn Language> {
         let from_table = table::BUILT_IN.iter().map(|entry| entry as &dyn Language);
         LANGUAGES_WITH_DRIVERS
             .into_iter()
@@ -41,6 +44,29 @@ impl Config {
         let extension = extension.to_str()?;
         self.languages()
             .find(|language| language.info().extensions.contains(&extension))
+    }
+
+    /// Returns the language that a section of `verdikt.toml`, such as `[cpp]`, configures. Kotlin uses
+    /// `[java]` too, but Java comes first.
+    pub fn language_of_section(&self, section: &str) -> Option<&'static dyn Language> {
+        self.languages().find(|language| {
+            let mut tools = language.info().tools.iter();
+            tools.any(|tool| tool.section == section)
+        })
+    }
+
+    /// Returns the template from which a new solution in this language starts.
+    pub fn template_of(&self, language: &dyn Language) -> Option<&TemplateSetting> {
+        self.templates.get(language.info().extensions[0])
+    }
+
+    /// Returns one of a problem's adapters that calls the solution. Returns `None` if verdikt calls
+    /// the solution itself.
+    pub fn calling_adapter<'a>(&self, interface: &'a Interface) -> Option<&'a Adapter> {
+        interface.adapters.iter().find(|adapter| {
+            let language = self.language_of(&adapter.path);
+            language.is_some_and(|language| has_adapter_class(language, adapter))
+        })
     }
 
     /// Returns whether a file is a source, or a file that a source can import, such as a header.

@@ -40,24 +40,13 @@ impl Source {
     /// The error says what is missing or different.
     pub fn check_callable(&self, interface: &Interface) -> Result<(), String> {
         if let Some(adapter) = self.find_adapter(interface)
-            && self.has_adapter_class(adapter)
+            && has_adapter_class(self.language, adapter)
         {
             return self.check_called_by(adapter);
         }
         self.language
             .check_signature(&self.text, &interface.signature)
             .map_err(|message| self.add_adapter_hint(interface, message))
-    }
-
-    /// Returns whether the adapter has the class `Adapter`. An adapter without that class only
-    /// supplies code, and verdikt calls the solution directly.
-    fn has_adapter_class(&self, adapter: &Adapter) -> bool {
-        let Ok(functions) = self.language.declarations(&adapter.text) else {
-            return false;
-        };
-        functions
-            .iter()
-            .any(|function| function.owner.as_deref() == Some(ADAPTER_CLASS))
     }
 
     fn check_called_by(&self, adapter: &Adapter) -> Result<(), String> {
@@ -88,4 +77,15 @@ impl Source {
             missing_path.display()
         )
     }
+}
+
+/// Returns whether an adapter in this language has the class `Adapter`. An adapter without that
+/// class only supplies code, and verdikt calls the solution directly.
+pub(super) fn has_adapter_class(language: &dyn Language, adapter: &Adapter) -> bool {
+    let Ok(functions) = language.declarations(&adapter.text) else {
+        return false;
+    };
+    functions
+        .iter()
+        .any(|function| function.owner.as_deref() == Some(ADAPTER_CLASS))
 }

@@ -1,6 +1,7 @@
 //! A problem as its `problem.json` describes it: its interface, its limits and how its answers are judged.
 
 mod case;
+mod helper_functions;
 mod interface;
 
 use std::time::Duration;

@@ -8,7 +8,7 @@
 use serde_json::{Value as Json, json};
 
 use crate::import::{AddOutcome, DuplicateExample, StoredExamples, StoredRules};
-use crate::model::Order;
+use crate::model::{FileRole, Order};
 use crate::problem::Problem;
 use crate::statement::Example;
 use crate::words::{count, indented_list, quoted_list, shell_quote, shorten};
@@ -23,7 +23,7 @@ const MAX_RULE_CHARS: usize = 200;
 pub fn render_text(added: &AddOutcome) -> String {
     let mut text = describe_cases(&added.stored, &added.problem);
     text += &describe_rules(&added.rules);
-    text += &describe_answer_rules(&added.rules);
+    text += &describe_answer_rules(&added.rules, &added.problem);
     text += &describe_changes_to_problem_file(&added.rules);
     text
 }
@@ -122,7 +122,7 @@ fn list_rules(rules: &[String]) -> String {
 }
 
 /// Lists what the statement says about which answers are right.
-fn describe_answer_rules(rules: &StoredRules) -> String {
+fn describe_answer_rules(rules: &StoredRules, problem: &Problem) -> String {
     let answers = &rules.reading.answers;
     let mut text = String::new();
     if answers.order == Order::Unordered {
@@ -138,7 +138,10 @@ fn describe_answer_rules(rules: &StoredRules) -> String {
         text += "the answer must be a copy that shares no node with the input\n";
     }
     if answers.are_several {
-        text += "several answers can be right, so the problem needs a checker\n";
+        text += &format!(
+            "several answers can be right, so the problem needs a checker; {} starts one\n",
+            FileRole::Checker.scaffold_command(&problem.name)
+        );
     }
     // The key `output` in problem.json says that the answer is left in an argument.
     if rules.added.contains(&"output") {

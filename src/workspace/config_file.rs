@@ -1,7 +1,7 @@
 //! Reads `verdikt.toml`, the optional settings of a workspace. The file has three kinds of section:
 //!
 //! ```toml
-//! [cpp]                    # the command, flags and libraries of a compiler or interpreter
+//! [cpp]                    # the command, flags, libraries and template of a language
 //! flags = ["-DLOCAL"]
 //!
 //! [languages.ruby]         # a language that the user adds
@@ -22,8 +22,8 @@ use crate::error::{Error, Result};
 use crate::files::text;
 use crate::language::template::{self, BUILD_PLACEHOLDERS, CommandTemplate, RUN_PLACEHOLDERS};
 use crate::language::{
-    CONFIG_FILE, CommandLanguage, Config, CrateDependency, ToolConfig, ToolSetting,
-    real_workspace_root,
+    CONFIG_FILE, CommandLanguage, Config, CrateDependency, Language, TemplateSetting, ToolConfig,
+    ToolSetting, real_workspace_root,
 };
 
 const LANGUAGES_SECTION: &str = "languages";
@@ -113,9 +113,11 @@ impl ConfigReader<'_> {
     /// Reads a section such as `[cpp]` or `[python]`.
     fn read_tool(&mut self, section: TomlEntry) -> Result<()> {
         let known_keys: &[&str] = match section.key {
-            "c" | "cpp" => &["command", "flags", "include"],
-            "rust" => &["command", "flags", "dependencies"],
-            _ => &["command", "flags"],
+            "c" | "cpp" => &["command", "flags", "include", "template"],
+            "rust" => &["command", "flags", "dependencies", "template"],
+            // Java's template is in the section `[java]`.
+            "javac" => &["command", "flags"],
+            _ => &["command", "flags", "template"],
         };
         let mut tool = ToolConfig::default();
         for entry in section.entries_with_keys(known_keys)? {
@@ -140,10 +142,27 @@ impl ConfigReader<'_> {
                         self.read_dependency(dependency)?;
                     }
                 }
+                "template" => {
+                    if let Some(language) = self.config.language_of_section(section.key) {
+                        self.read_template(language, entry)?;
+                    }
+                }
                 _ => unreachable!("the keys have been checked"),
             }
         }
         self.config.tools.insert(section.key.to_owned(), tool);
+        Ok(())
+    }
+
+    /// Records a language's `template`. Only `verdikt scaffold` needs the file, so a missing file is
+    /// no error here.
+    fn read_template(&mut self, language: &dyn Language, entry: TomlEntry) -> Result<()> {
+        let setting = TemplateSetting {
+            path: entry.string()?.into(),
+            line: entry.line(),
+        };
+        let extension = language.info().extensions[0];
+        self.config.templates.insert(extension, setting);
         Ok(())
     }
 
@@ -226,7 +245,9 @@ impl ConfigReader<'_> {
         let mut comment_start = "";
         let mut build_command = None;
         let mut run_command = None;
-        for entry in section.entries_with_keys(&["extensions", "build", "run", "comment"])? {
+        let mut template = None;
+        let known_keys = ["extensions", "build", "run", "comment", "template"];
+        for entry in section.entries_with_keys(&known_keys)? {
             match entry.key {
                 "extensions" => {
                     for item in entry.items()? {
@@ -236,6 +257,7 @@ impl ConfigReader<'_> {
                 "build" => build_command = Some(read_command(entry, &BUILD_PLACEHOLDERS)?),
                 "run" => run_command = Some(read_command(entry, &RUN_PLACEHOLDERS)?),
                 "comment" => comment_start = entry.string()?,
+                "template" => template = Some(entry),
                 _ => unreachable!("the keys have been checked"),
             }
         }
@@ -264,6 +286,9 @@ impl ConfigReader<'_> {
             run_command,
             section.line(),
         );
+        if let Some(entry) = template {
+            self.read_template(language, entry)?;
+        }
         self.config.custom_languages.push(language);
         Ok(())
     }

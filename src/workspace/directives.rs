@@ -21,7 +21,7 @@ use crate::words::{quoted_list, shorten};
 
 const KEYWORD: &str = "verdikt";
 /// The word that follows `verdikt:` in the comment of a reference solution.
-pub(super) const REFERENCE_DIRECTIVE: &str = "reference";
+pub const REFERENCE_DIRECTIVE: &str = "reference";
 /// A message quotes at most this many characters of a directive.
 const MAX_QUOTED_CHARS: usize = 40;
 
@@ -46,7 +46,11 @@ pub fn read_directives(source: &Source) -> Result<Directives> {
             return Err(Error::at(&source.path, message).on_line(index + 1));
         }
     }
-    if directives.expected.as_ref().is_some_and(is_expecting_to_pass) {
+    if directives
+        .expected
+        .as_ref()
+        .is_some_and(is_expecting_to_pass)
+    {
         directives.expected = None;
     }
     Ok(directives)
@@ -163,7 +167,9 @@ fn find_directive<'a>(line: &'a str, comment_start: &str) -> Option<&'a str> {
         "time" => directive.starts_with(first_word) && ComplexityClaim::parse(rest).is_some(),
         "expect" => starts_comment_line && parse_expectation(rest).is_some(),
         // Without the colon, the line might be prose such as "verdikt reference manual".
-        REFERENCE_DIRECTIVE => starts_comment_line && (has_colon || !rest.contains(char::is_alphanumeric)),
+        REFERENCE_DIRECTIVE => {
+            starts_comment_line && (has_colon || !rest.contains(char::is_alphanumeric))
+        }
         _ => false,
     };
     if is_valid { Some(directive) } else { None }

@@ -89,6 +89,18 @@ impl Workspace {
         result?.ok_or_else(|| no_solutions_error(name))
     }
 
+    /// Reads only a problem's `problem.json` and its adapters. The problem may lack the helper programs
+    /// that `problem.json` asks for.
+    pub fn open_problem_file(&self, name: &str, diagnostics: &mut Diagnostics) -> Result<Problem> {
+        // The errors of the listing are about other files.
+        let listing = self.list_cases(name, &mut Vec::new());
+        let mut problem = self.read_problem(name, &listing, diagnostics)?;
+        if !problem.interface.is_whole_program() {
+            problem.interface.adapters = self.adapters_of(name)?.into();
+        }
+        Ok(problem)
+    }
+
     /// Reads every problem as [`Self::open_problem`] does. A problem that cannot be read is reported and left out.
     pub fn open_all_problems(
         &self,

@@ -7,16 +7,18 @@
 //! | `generator.*` | Makes random inputs |
 //! | `interactor.*` | Plays the judge's side in an interactive problem |
 //! | `adapter.*` | Turns a case into a call of the solution. Each language has its own adapter |
+//!
+//! A checker, a validator or a generator that is still a stub, with no code of its own, counts as absent.
 
 use std::path::PathBuf;
 
 use super::listing::has_role;
-use super::{PROBLEM_FILE, Workspace, cases_folder};
+use super::{PROBLEM_FILE, Workspace, cases_folder, stub};
 use crate::error::{Diagnostics, Error, Result};
 use crate::files::file_name_of;
 use crate::language::Source;
-use crate::model::{Adapter, CheckerStyle, Interactor};
-use crate::problem::{Delivery, Problem};
+use crate::model::{Adapter, CheckerStyle, FileRole, Interactor};
+use crate::problem::{Delivery, Interface, Problem};
 use crate::words::quoted_list;
 
 /// The helper programs of a problem. Adapters are not here, but in the problem's `Interface`.
@@ -25,12 +27,23 @@ pub struct Helpers {
     pub validator: Option<Source>,
     pub generator: Option<Source>,
     pub interactor: Option<Source>,
+    /// The helpers that have no code yet, with their roles. They are not among the fields above.
+    pub stubs: Vec<(FileRole, PathBuf)>,
 }
 
 impl Helpers {
     /// Returns whether cases need expected answers. They need none if an interactor alone decides the verdict.
     pub fn need_answers(&self) -> bool {
         self.interactor.is_none() || self.checker.is_some()
+    }
+
+    /// Returns the step that gives a problem a helper, for the end of a message: either to fill in the
+    /// helper's stub, or to run the command that writes one.
+    pub fn how_to_add(&self, role: FileRole, problem: &str) -> String {
+        match self.stubs.iter().find(|(stub_role, _)| *stub_role == role) {
+            Some((_, path)) => format!("fill in {}", path.display()),
+            None => format!("add a {role} with {}", role.scaffold_command(problem)),
+        }
     }
 }
 
@@ -52,19 +65,29 @@ impl Workspace {
         }
         self.warn_about_unused_programs(programs, &roles, diagnostics);
 
+        let mut stubs = Vec::new();
+        let mut read = |role| self.read_filled_in_helper(problem, programs, role, &mut stubs);
         let mut helpers = Helpers {
-            checker: self.read_helper(problem, programs, "checker")?,
-            validator: self.read_helper(problem, programs, "validator")?,
-            generator: self.read_helper(problem, programs, "generator")?,
+            checker: read(FileRole::Checker)?,
+            validator: read(FileRole::Validator)?,
+            generator: read(FileRole::Generator)?,
             interactor: None,
+            stubs,
         };
+        for (role, path) in &helpers.stubs {
+            let message = format!("not used: this {role} is a stub with no code yet; fill it in");
+            diagnostics.warnings.push(Error::at(path, message));
+        }
         if problem.interface.is_interactive() {
-            helpers.interactor = self.read_helper(problem, programs, "interactor")?;
+            let interactors = self.read_programs(problem, programs, "interactor")?;
+            helpers.interactor = at_most_one(interactors, "interactor")?;
             let interactor = configure_interactor(problem, &helpers)?;
             problem.interface.delivery = Delivery::Dialogue(Some(interactor.into()));
         } else if helpers.checker.is_none() && has_checker_settings(problem) {
-            let message = "`checkerStyle` or `checkerArgs` is set, but there is no checker; \
-                add a program such as checker.cpp, or remove the key";
+            let message = format!(
+                "`checkerStyle` or `checkerArgs` is set, but there is no checker; {}, or remove the key",
+                helpers.how_to_add(FileRole::Checker, &problem.name)
+            );
             return Err(Error::at(
                 cases_folder(&problem.name).join(PROBLEM_FILE),
                 message,
@@ -73,28 +96,43 @@ impl Workspace {
         Ok(helpers)
     }
 
-    /// Reads the program that has a role. Returns `None` if there is none.
-    fn read_helper(
+    /// Reads the helper that has a role, or returns `None` if there is none. A stub is added to `stubs` instead.
+    fn read_filled_in_helper(
+        &self,
+        problem: &Problem,
+        programs: &[PathBuf],
+        role: FileRole,
+        stubs: &mut Vec<(FileRole, PathBuf)>,
+    ) -> Result<Option<Source>> {
+        let mut filled_in = Vec::new();
+        for source in self.read_programs(problem, programs, role.name())? {
+            let interface = match problem.interface.helper_function(role) {
+                Some(function) if !problem.interface.is_whole_program() => {
+                    Interface::for_function(function)
+                }
+                _ => Interface::for_whole_program(),
+            };
+            if stub::is_waiting_for_code(&source, &interface) {
+                stubs.push((role, source.path));
+            } else {
+                filled_in.push(source);
+            }
+        }
+        at_most_one(filled_in, role.name())
+    }
+
+    /// Reads every program that is named for a role.
+    fn read_programs(
         &self,
         problem: &Problem,
         programs: &[PathBuf],
         role: &str,
-    ) -> Result<Option<Source>> {
-        let paths: Vec<_> = programs
+    ) -> Result<Vec<Source>> {
+        programs
             .iter()
             .filter(|path| has_role(path, role))
-            .collect();
-        match paths[..] {
-            [] => Ok(None),
-            [path] => self.read_source(problem, path).map(Some),
-            [first, second, ..] => {
-                let message = format!(
-                    "a problem can have only one {role}; remove this file or {}",
-                    file_name_of(first)
-                );
-                Err(Error::at(second, message))
-            }
-        }
+            .map(|path| self.read_source(problem, path))
+            .collect()
     }
 
     /// Warns about each program that has none of the `roles`. Otherwise, a checker with a misspelt name would
@@ -157,6 +195,18 @@ impl Workspace {
         }
         Ok(adapters)
     }
+}
+
+/// Returns the only program with a role, or `None` if there is none. Two programs are an error.
+fn at_most_one(mut sources: Vec<Source>, role: &str) -> Result<Option<Source>> {
+    if let [first, second, ..] = &sources[..] {
+        let message = format!(
+            "a problem can have only one {role}; remove this file or {}",
+            file_name_of(&first.path)
+        );
+        return Err(Error::at(&second.path, message));
+    }
+    Ok(sources.pop())
 }
 
 /// Returns whether `problem.json` has a setting that only a checker can use.

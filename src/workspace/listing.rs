@@ -295,7 +295,7 @@ pub fn is_helper_name(path: &Path) -> bool {
 }
 
 /// Returns whether a file's name is `role` followed by an extension, in upper or lower case.
-pub(super) fn has_role(path: &Path, role: &str) -> bool {
+pub fn has_role(path: &Path, role: &str) -> bool {
     let is_named_for_role = path
         .file_stem()
         .is_some_and(|stem| stem.eq_ignore_ascii_case(role));

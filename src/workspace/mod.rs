@@ -77,9 +77,10 @@ use walkdir::WalkDir;
 
 pub use answers::{NewAnswer, store_answers};
 pub use case_file::{Case, read_case};
+pub use directives::REFERENCE_DIRECTIVE;
 pub use format_file::FORMAT_KEYS;
 pub use id_filter::IdFilter;
-pub use listing::{UNSUPPORTED_LANGUAGE_EXTENSIONS, is_helper_name};
+pub use listing::{UNSUPPORTED_LANGUAGE_EXTENSIONS, has_role, is_helper_name};
 pub use lock::NEW_PROBLEM_FOLDER;
 pub use path_target::PathTarget;
 pub use problem_editor::ProblemFileEditor;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::directives::read_directives;
-use super::{PROBLEM_FILE, Workspace};
+use super::{PROBLEM_FILE, Workspace, stub};
 use crate::error::{Error, Result};
 use crate::files::file_name_of;
 use crate::language::Source;
@@ -83,6 +83,12 @@ impl Workspace {
             claim: directives.claim,
             is_reference: directives.is_reference,
         })
+    }
+
+    /// Returns whether the solution at `path` is a stub, which has no code yet.
+    pub fn is_solution_stub(&self, problem: &Problem, path: &Path) -> bool {
+        self.read_source(problem, path)
+            .is_ok_and(|source| stub::is_waiting_for_code(&source, &problem.interface))
     }
 
     /// Returns how a solution is meant to fail, without needing its problem. Returns `None` if the solution is

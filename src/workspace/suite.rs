@@ -12,6 +12,7 @@ use super::trial_names::trial_name;
 use super::{Workspace, cases_folder, solutions_folder};
 use crate::error::{Error, Result};
 use crate::files::file_name_of;
+use crate::model::FileRole;
 use crate::problem::{CaseData, Problem};
 use crate::words::suggest;
 
@@ -89,6 +90,20 @@ impl Suite {
         data.expected
             .as_ref()
             .is_some_and(|answer| !answer.as_bytes().trim_ascii().is_empty())
+    }
+
+    /// Returns the step that gives the problem a file with this role, for the end of a message. That is
+    /// "fill in FILE" if the problem has such a stub, and otherwise "add a ROLE with `verdikt scaffold ...`".
+    pub fn how_to_add(&self, role: FileRole) -> String {
+        let has_role = |stub: &&Solution| match role {
+            FileRole::Solution => !stub.is_reference,
+            FileRole::Reference => stub.is_reference,
+            _ => false,
+        };
+        match self.stubs.iter().find(has_role) {
+            Some(stub) => format!("fill in {}", stub.source.path.display()),
+            None => self.helpers.how_to_add(role, &self.problem.name),
+        }
     }
 
     /// Returns an error that points at the problem's folder under `solutions/`.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::case_file::{Case, CaseFile, CaseFormat};
 use super::{PROBLEM_FILE, Workspace, cases_folder, solutions_folder};
 use crate::error::{Diagnostics, Error};
-use crate::model::is_at_or_under;
+use crate::model::{FileRole, is_at_or_under};
 use crate::problem::Problem;
 use crate::words::{shell_quote, shorten, suggest};
 
@@ -30,10 +30,11 @@ pub fn no_problem_file_error(workspace: &Workspace, problem: &str) -> Error {
 }
 
 pub fn no_solutions_error(problem: &str) -> Error {
-    Error::at(
-        solutions_folder(problem),
-        "this problem has no solutions; put a solution in this folder",
-    )
+    let message = format!(
+        "this problem has no solutions; put a solution in this folder, or start one with {}",
+        FileRole::Solution.scaffold_command(problem)
+    );
+    Error::at(solutions_folder(problem), message)
 }
 
 pub fn no_answer_error(problem: &str, case: &Case) -> Error {

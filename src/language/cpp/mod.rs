@@ -25,6 +25,7 @@ mod includes;
 mod linker;
 mod node_classes;
 mod recursive_lambdas;
+mod skeleton;
 mod syntax;
 mod variable_arrays;
 
@@ -45,6 +46,7 @@ use super::declaration::Declaration;
 use super::error::{BuildError, BuildResult};
 use super::outline::Outline;
 use super::request::{BuildPurpose, BuildRequest};
+use super::skeleton::Skeletons;
 use super::toolchain::ToolSpec;
 use super::{DebuggerKind, Language, LanguageInfo, driver_files};
 use crate::model::{GENERIC_NODE_NAME, NODE_TYPES, Signature, Type};
@@ -105,6 +107,10 @@ impl Language for Cpp {
         _request: &BuildRequest,
     ) -> BuildResult<Vec<PathBuf>> {
         Ok(Vec::new())
+    }
+
+    fn skeletons(&self) -> Option<&dyn Skeletons> {
+        Some(&skeleton::CppSkeletons)
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {

@@ -44,7 +44,10 @@ const MODIFIERS: [&str; 14] = [
 const NON_FUNCTION_TOKENS: [&str; 5] = ["=", "~", "operator", "typedef", "friend"];
 
 /// The words of a body that only says that the function is not written yet.
-const PLACEHOLDER_BODIES: [&str; 1] = ["throw new UnsupportedOperationException"];
+const PLACEHOLDER_BODIES: [&str; 2] = [
+    "throw new UnsupportedOperationException",
+    "throw logic_error",
+];
 
 /// Says which class a statement is in, and whether the statement is public there.
 #[derive(Clone, Copy)]

@@ -24,6 +24,7 @@ mod functions;
 mod glue;
 mod outline;
 mod rustc;
+mod skeleton;
 mod standalone;
 mod supplied;
 mod tokens;
@@ -40,6 +41,7 @@ use super::config::CrateDependency;
 use super::declaration::Declaration;
 use super::error::{BuildError, BuildResult};
 use super::request::{BuildPurpose, BuildRequest};
+use super::skeleton::Skeletons;
 use super::toolchain::ToolSpec;
 use super::{DebuggerKind, Language, LanguageInfo, driver_files};
 use crate::error::Error;
@@ -94,6 +96,10 @@ impl Language for Rust {
             Some(crates) => Ok(crates.source_files(&builder.root)),
             None => Ok(Vec::new()),
         }
+    }
+
+    fn skeletons(&self) -> Option<&dyn Skeletons> {
+        Some(&skeleton::RustSkeletons)
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {
