@@ -10,6 +10,7 @@
 
 mod jdk;
 mod rewrite;
+mod skeleton;
 mod syntax;
 
 use std::ffi::OsString;
@@ -27,6 +28,7 @@ use super::declaration::Declaration;
 use super::error::BuildResult;
 use super::outline::Outline;
 use super::request::{BuildPurpose, BuildRequest};
+use super::skeleton::Skeletons;
 use super::{DebuggerKind, Language, LanguageInfo, driver_files};
 use crate::error::Error;
 use crate::model::{GENERIC_NODE_NAME, NODE_TYPES, Signature};
@@ -88,6 +90,10 @@ impl Language for Java {
 
     fn debugger_kind(&self) -> Option<DebuggerKind> {
         Some(DebuggerKind::Jvm)
+    }
+
+    fn skeletons(&self) -> Option<&dyn Skeletons> {
+        Some(&skeleton::JavaSkeletons)
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {

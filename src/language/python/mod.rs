@@ -12,6 +12,7 @@
 //! on LeetCode. An *adapter* is an optional source file of the problem, which supplies code to the
 //! solution or calls the solution.
 
+mod skeleton;
 mod syntax;
 
 use std::ffi::OsString;
@@ -25,6 +26,7 @@ use super::error::BuildResult;
 use super::matching::SignatureMatcher;
 use super::outline::{Outline, tokens};
 use super::request::{BuildPurpose, BuildRequest};
+use super::skeleton::Skeletons;
 use super::toolchain::{MinVersion, Tool, ToolSpec};
 use super::{DebuggerKind, Language, LanguageInfo, driver_files};
 use crate::model::Signature;
@@ -84,6 +86,10 @@ impl Language for Python {
 
     fn debugger_kind(&self) -> Option<DebuggerKind> {
         Some(DebuggerKind::Pdb)
+    }
+
+    fn skeletons(&self) -> Option<&dyn Skeletons> {
+        Some(&skeleton::PythonSkeletons)
     }
 
     fn declarations(&self, text: &str) -> Result<Vec<Declaration>, String> {

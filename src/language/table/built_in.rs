@@ -16,7 +16,7 @@
 //! | `{memoryMb}`, `{heapMb}`, `{stackKb}` | The memory limit, and the parts of it for the heap and the stack |
 
 use super::imports::ImportTracking;
-use super::{CommandLanguage, RunMethod};
+use super::{CommandLanguage, RunMethod, skeleton};
 use crate::language::java::{JAVA, JAVAC};
 use crate::language::toolchain::ToolSpec;
 use crate::language::{LanguageInfo, driver_files};
@@ -44,6 +44,7 @@ const DEFAULTS: CommandLanguage = CommandLanguage {
     run_method: RunMethod::Command("{exe}", Runtime::NATIVE),
     add_line_directive: None,
     is_c: false,
+    skeletons: None,
     config_line: None,
 };
 
@@ -67,6 +68,7 @@ const C: CommandLanguage = CommandLanguage {
     ),
     import_tracking: ImportTracking::C,
     is_c: true,
+    skeletons: Some(&skeleton::C),
     ..DEFAULTS
 };
 
@@ -89,6 +91,7 @@ const GO: CommandLanguage = CommandLanguage {
     add_line_directive: Some(add_go_line_directive),
     // Without a memory limit, Go's garbage collector lets the heap grow to twice the live data.
     run_method: RunMethod::Command("GOMEMLIMIT={heapMb}MiB {exe}", Runtime::NATIVE),
+    skeletons: Some(&skeleton::GO),
     ..DEFAULTS
 };
 
@@ -126,6 +129,7 @@ const JAVASCRIPT: CommandLanguage = CommandLanguage {
             ..Runtime::NATIVE
         },
     ),
+    skeletons: Some(&skeleton::JavaScriptSkeletons),
     ..DEFAULTS
 };
 
@@ -153,5 +157,6 @@ const KOTLIN: CommandLanguage = CommandLanguage {
     ),
     import_tracking: ImportTracking::JvmClassPath,
     run_method: RunMethod::Jar("solution.jar"),
+    skeletons: Some(&skeleton::KOTLIN),
     ..DEFAULTS
 };

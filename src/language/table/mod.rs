@@ -14,6 +14,7 @@ mod built_in;
 mod command;
 mod compile;
 mod imports;
+mod skeleton;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ use super::cpp::debug_flags;
 use super::declaration::Declaration;
 use super::error::{BuildError, BuildResult};
 use super::request::BuildRequest;
+use super::skeleton::Skeletons;
 use super::template::{self, CommandTemplate};
 use super::toolchain::Tool;
 use super::{DebuggerKind, Language, LanguageInfo, java};
@@ -58,6 +60,8 @@ pub struct CommandLanguage {
     /// Whether the language is C. It has the same compilers as C++, so it gets the same sanitizers,
     /// stack traces and debuggers.
     is_c: bool,
+    /// The code from which `verdikt scaffold` starts a file.
+    skeletons: Option<&'static dyn Skeletons>,
     /// The line of `verdikt.toml` that defines the language, or `None` for a built-in language.
     config_line: Option<usize>,
 }
@@ -103,6 +107,7 @@ impl CommandLanguage {
             run_method: RunMethod::Command(leak_str(run_command), Runtime::NATIVE),
             add_line_directive: None,
             is_c: false,
+            skeletons: None,
             config_line: Some(config_line),
         }))
     }
@@ -221,6 +226,10 @@ impl CommandLanguage {
 impl Language for CommandLanguage {
     fn info(&self) -> &LanguageInfo {
         &self.info
+    }
+
+    fn skeletons(&self) -> Option<&dyn Skeletons> {
+        self.skeletons
     }
 
     fn has_driver(&self) -> bool {
