@@ -26,6 +26,7 @@ mod model;
 mod parallel;
 mod problem;
 mod report;
+mod scaffold;
 mod statement;
 mod stress;
 mod words;

@@ -19,6 +19,7 @@ mod new;
 mod options;
 mod output;
 mod run;
+mod scaffold;
 mod stress;
 mod test;
 mod watch;
@@ -85,6 +86,8 @@ enum Command {
     New(new::NewArguments),
     /// Add cases and constraints to a problem, from its statement or from test files
     Add(add::AddArguments),
+    /// Write a solution, a reference, a checker, a validator or a generator for you to fill in
+    Scaffold(scaffold::ScaffoldArguments),
     /// Receive problems from the Competitive Companion browser extension
     Listen(listen::ListenArguments),
     /// Fill in the missing answers of cases, where the solutions agree
@@ -132,6 +135,7 @@ pub fn run() -> ExitCode {
         Command::Editor => editor::run(global),
         Command::New(arguments) => new::run(global, &arguments),
         Command::Add(arguments) => add::run(global, &arguments),
+        Command::Scaffold(arguments) => scaffold::run(global, &arguments),
         Command::Listen(arguments) => listen::run(global, &arguments),
         Command::Bless(arguments) => bless::run(global, &arguments),
         Command::List => list::run(global),

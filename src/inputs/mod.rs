@@ -39,7 +39,7 @@ mod tests;
 mod vary;
 
 pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, Scaling, SizeStep};
-pub use self::provider::{InputProvider, LargeInputs};
+pub use self::provider::{InputProvider, LargeInputs, MAX_GENERATOR_SIZE};
 pub use self::shape::InputShape;
 pub use self::shrink::ShrunkInput;
 pub use self::space::{InputSpace, MeasuredLength};

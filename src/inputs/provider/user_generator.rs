@@ -9,7 +9,7 @@ use crate::inputs::request::{InputRequest, TargetSize};
 use crate::json::{JsonNode, decode_input};
 use crate::judge::HelperRunner;
 use crate::language::{BuildResult, Builder};
-use crate::model::{ClassInput, Function, Param, Type, Value};
+use crate::model::{ClassInput, Value};
 use crate::problem::Interface;
 use crate::worker::Reply;
 use crate::workspace::Suite;
@@ -33,11 +33,7 @@ impl UserGenerator {
         let Some(source) = &suite.helpers.generator else {
             return Ok(None);
         };
-        let params = vec![
-            Param::new("seed", Type::Long),
-            Param::new("size", Type::Integer),
-        ];
-        let function = Function::new("generate", params, return_type(&suite.problem.interface));
+        let function = suite.problem.interface.generator_function();
         let helper = HelperRunner::build(builder, &suite.problem, source, function)?;
         Ok(Some(Self { helper }))
     }
@@ -123,17 +119,6 @@ fn generator_size(size: TargetSize) -> usize {
             size.min(MAX_GENERATOR_SIZE)
         }
         TargetSize::MostlyMax | TargetSize::Max => MAX_GENERATOR_SIZE,
-    }
-}
-
-/// Returns the type that `generate` returns: that of the only argument, or a tuple of all of them.
-fn return_type(interface: &Interface) -> Type {
-    let params = HelperRunner::input_params(interface);
-    let mut types: Vec<Type> = params.into_iter().map(|param| param.ty).collect();
-    if types.len() == 1 {
-        types.remove(0)
-    } else {
-        Type::Tuple(types)
     }
 }
 

@@ -30,10 +30,10 @@ pub static JAVA: Language = Language::new("java", "java");
 pub static CPP: Language = Language::new("cpp", "cpp");
 pub static PYTHON: Language = Language::new("python", "py");
 pub static PYPY: Language = Language::new("python", "py").chosen_by("[python]\ncommand = 'pypy3'");
-static C: Language = Language::new("c", "c");
-static GO: Language = Language::new("go", "go");
-static JAVASCRIPT: Language = Language::new("javascript", "js");
-static KOTLIN: Language = Language::new("kotlin", "kt");
+pub static C: Language = Language::new("c", "c");
+pub static GO: Language = Language::new("go", "go");
+pub static JAVASCRIPT: Language = Language::new("javascript", "js");
+pub static KOTLIN: Language = Language::new("kotlin", "kt");
 
 impl Language {
     const fn new(name: &'static str, extension: &'static str) -> Self {
