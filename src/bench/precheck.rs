@@ -24,7 +24,9 @@ impl UntimedSolution<'_> {
     pub fn verdict(&self) -> Option<Verdict> {
         if let Some((_, outcome)) = &self.failure_while_timed {
             let is_slow_reference = self.judgement.entry.solution.is_reference
-                && outcome.run_failure().is_some_and(RunFailure::is_out_of_resources);
+                && outcome
+                    .run_failure()
+                    .is_some_and(RunFailure::is_out_of_resources);
             if is_slow_reference {
                 return Some(Verdict::Skipped);
             }

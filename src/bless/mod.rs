@@ -14,8 +14,10 @@
 //!    being too slow, because a brute force is slow but right.
 //! 3. Each voter is asked about the new input. Its vote is an answer, or the reason why it has no
 //!    usable answer.
-//! 4. The votes are compared by the problem's own rules, including its checker. `bless` and `gen`
-//!    need all voters to agree. `stress --save` needs a majority.
+//! 4. The votes are compared by the problem's own rules, including its checker. The answer of a
+//!    *reference*, which is a solution with the comment `// verdikt: reference`, wins wherever the
+//!    reference finishes. Elsewhere, `bless` and `gen` need all other voters to agree, and
+//!    `stress --save` needs a majority.
 //!
 //! For example, suppose that `brute.py` and `fast.rs` answer 7, and that `greedy.rs` answers 6. If
 //! `greedy.rs` fails a stored case, it is not used for answers, and 7 is stored. If it passes them
@@ -35,10 +37,11 @@
 mod jury;
 mod progress;
 mod stored_cases;
+mod tally;
 mod voter;
 
-pub use jury::{Consensus, Jury};
-pub use voter::Vote;
+pub use jury::{Jury, Question};
+pub use tally::Decision;
 
 use crate::error::{Diagnostics, Result};
 use crate::files::SOLUTIONS;
@@ -53,17 +56,42 @@ use crate::workspace::{Case, NewAnswer, Solution, Suite};
 pub struct ProposedAnswers<'a> {
     /// The ids of the solutions that voted.
     pub solutions: Vec<&'a str>,
-    /// The answers that all of those solutions agree on.
+    /// The answers that may be stored.
     pub agreed: Vec<NewAnswer<'a>>,
-    pub unsettled: Vec<UnsettledCase<'a>>,
+    /// The cases for which no answer can be trusted.
+    pub unsettled: Vec<DisputedCase<'a>>,
+    /// The cases that a reference answered, and on which another solution failed.
+    pub failed: Vec<DisputedCase<'a>>,
 }
 
 /// A case on which the solutions disagree, or for which one of them has no answer.
-pub struct UnsettledCase<'a> {
+pub struct DisputedCase<'a> {
     pub case: &'a Case,
     pub input: Vec<Value>,
-    /// The vote of each solution, in the order of [`ProposedAnswers::solutions`].
-    pub votes: Vec<Vote>,
+    /// Its votes are in the order of [`ProposedAnswers::solutions`].
+    pub decision: Decision,
+}
+
+impl<'a> ProposedAnswers<'a> {
+    fn add(&mut self, case: &'a Case, input: Vec<Value>, decision: Decision) {
+        if let Some(answer) = &decision.answer {
+            self.agreed.push(NewAnswer {
+                case,
+                input: input.clone(),
+                expected: answer.clone(),
+            });
+        }
+        let disputed = DisputedCase {
+            case,
+            input,
+            decision,
+        };
+        if disputed.decision.answer.is_none() {
+            self.unsettled.push(disputed);
+        } else if !disputed.decision.wrong_voters.is_empty() {
+            self.failed.push(disputed);
+        }
+    }
 }
 
 /// Asks the solutions about the stored cases that have no answer. If `trusted` is the name of a
@@ -81,30 +109,21 @@ pub fn propose_answers<'a>(
         return Ok(proposals);
     }
     let mut jury = Jury::select(builder, suite, &candidates, progress, diagnostics)?;
-    if trusted.is_none()
-        && let Some(warning) = jury.lone_voter_warning()
-    {
-        diagnostics.warnings.push(warning);
-    }
     proposals.solutions = jury.voter_ids();
 
     progress(format_args!("checking the inputs"));
     let cases = load_valid_unanswered_cases(builder, suite, diagnostics)?;
-    let inputs: Vec<&[Value]> = cases.iter().map(|(_, input)| input.as_slice()).collect();
-    let results = jury.unanimous_answers(&inputs, progress)?;
+    let inputs = cases.iter().map(|(_, input)| input.as_slice());
+    let questions: Vec<Question> = inputs.map(Question::for_all_voters).collect();
+    let results = jury.decide(&questions, progress)?;
+    if trusted.is_none()
+        && let Some(warning) = jury.lone_voter_warning(&results)
+    {
+        diagnostics.warnings.push(warning);
+    }
     for ((case, input), result) in cases.into_iter().zip(results) {
-        let Some(consensus) = diagnostics.ok_or_record(result) else {
-            continue;
-        };
-        match consensus {
-            Ok(expected) => proposals.agreed.push(NewAnswer {
-                case,
-                input,
-                expected,
-            }),
-            Err(votes) => proposals
-                .unsettled
-                .push(UnsettledCase { case, input, votes }),
+        if let Some(decision) = diagnostics.ok_or_record(result) {
+            proposals.add(case, input, decision);
         }
     }
     Ok(proposals)

@@ -3,25 +3,19 @@
 //!
 //! A wrong answer, a crash or too much output shows a bug, so the solution's other answers cannot
 //! be trusted. Running out of time or memory shows no bug: a brute force is too slow for the large
-//! cases, but it is right on the others.
+//! cases, but it is right on the others. The same goes for a stack overflow, if the solution is marked
+//! as a *reference* by the comment `// verdikt: reference`.
 
 use std::slice;
 
 use super::progress::StepCounter;
 use crate::error::{Error, Result};
-use crate::judge::{Referee, Validator};
+use crate::judge::{Referee, SlowRunner, Validator};
 use crate::language::Builder;
-use crate::model::{Outcome, Verdict};
+use crate::model::{Outcome, RunFailure, Verdict};
 use crate::words::{count, shell_quote, shorten};
-use crate::worker::{Program, RunPolicy, Runner};
 use crate::workspace::{Case, Solution, Suite};
 
-/// After a few timeouts, a [`Runner`] gives up and skips the remaining cases. But a later, smaller
-/// case might still show a wrong answer. So the remaining cases are run too, with the time limit
-/// divided by this number.
-const SHORT_LIMIT_DIVISOR: u32 = 10;
-/// The runs with the short time limit stop after this many timeouts.
-const MAX_SHORT_TIMEOUTS: usize = 50;
 /// The reason for a crash is shortened to about this many characters.
 const MAX_REASON_CHARS: usize = 200;
 
@@ -29,8 +23,8 @@ const MAX_REASON_CHARS: usize = 200;
 pub enum StoredCasesResult {
     PassesAll,
     /// The solution passes every case that it finishes within the limits. The warning says how many
-    /// cases it did not finish.
-    ExceedsLimits(Error),
+    /// cases it did not finish. It is `None` for a reference that finished some, which is as it should be.
+    ExceedsLimits(Option<Error>),
     /// The solution has a bug. The warning gives the case that shows the bug, and says what to do.
     Wrong(Error),
 }
@@ -41,44 +35,43 @@ pub fn check(
     builder: &Builder,
     suite: &Suite,
     solution: &Solution,
-    runner: &mut Runner,
+    runner: &mut SlowRunner,
     referee: &mut Referee,
     counter: &StepCounter,
 ) -> Result<StoredCasesResult> {
-    let mut short_limit_runner = runner_with_short_limit(runner.program());
     let mut unfinished = Vec::new();
     for case in &suite.cases {
         let data = suite.load(case)?;
-        let input = data.run_input(&suite.problem.interface);
-        let mut reply = runner.call(&input)?;
-        let has_runner_given_up = reply
-            .run_failure()
-            .is_some_and(|failure| failure.verdict == Verdict::Skipped);
-        if has_runner_given_up {
-            reply = short_limit_runner.call(&input)?;
-        }
-        let outcome = referee.outcome(case, &data, reply)?;
+        let reply = runner.call(&data.run_input(&suite.problem.interface))?;
         counter.step();
+        let Some(reply) = reply else {
+            unfinished.push((case, Verdict::Skipped));
+            continue;
+        };
+        let outcome = referee.outcome(case, &data, reply)?;
         let verdict = outcome.verdict();
-        match verdict {
-            Verdict::Accepted => {}
-            Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::Skipped => {
-                unfinished.push((case, verdict));
-            }
-            Verdict::WrongAnswer
-            | Verdict::RuntimeError
-            | Verdict::OutputLimit
-            | Verdict::CompileError => {
-                require_valid_input(builder, suite, case)?;
-                let warning = wrong_solution_warning(suite, solution, case, &outcome);
-                return Ok(StoredCasesResult::Wrong(warning));
-            }
+        let is_too_large = if solution.is_reference {
+            outcome
+                .run_failure()
+                .is_some_and(RunFailure::is_out_of_resources)
+        } else {
+            matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+        };
+        if is_too_large {
+            unfinished.push((case, verdict));
+        } else if verdict.is_failure() {
+            require_valid_input(builder, suite, case)?;
+            let warning = wrong_solution_warning(suite, solution, case, &outcome);
+            return Ok(StoredCasesResult::Wrong(warning));
         }
     }
 
     let Some((first_case, verdict)) = unfinished.first() else {
         return Ok(StoredCasesResult::PassesAll);
     };
+    if solution.is_reference && unfinished.len() < suite.cases.len() {
+        return Ok(StoredCasesResult::ExceedsLimits(None));
+    }
     let message = format!(
         "{} did not finish {} (for example, it gets {verdict} on the stored case `{}`); \
          it is still used for answers, because a slow solution can be right",
@@ -87,17 +80,7 @@ pub fn check(
         first_case.id,
     );
     let warning = Error::at(&solution.source.path, message);
-    Ok(StoredCasesResult::ExceedsLimits(warning))
-}
-
-fn runner_with_short_limit(program: &Program) -> Runner {
-    let mut program = program.clone();
-    program.limits.time /= SHORT_LIMIT_DIVISOR;
-    let policy = RunPolicy {
-        max_timeouts: MAX_SHORT_TIMEOUTS,
-        ..RunPolicy::DEFAULT
-    };
-    Runner::new(program, policy)
+    Ok(StoredCasesResult::ExceedsLimits(Some(warning)))
 }
 
 /// Fails if the problem's validator rejects the case. A solution is not to blame for failing on an

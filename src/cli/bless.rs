@@ -3,13 +3,16 @@
 //! The command runs the problem's solutions on those cases. If they all agree on a case, their
 //! answer is written into the case's file. If they do not, the case is *unsettled*: it stays as it
 //! is, and the report shows what each solution answered.
+//!
+//! A *reference* is a solution with the comment `// verdikt: reference`. Where it finishes, its answer
+//! is written even if another solution differs, and the report shows that solution as wrong.
 
 use clap::Args;
 use serde_json::{Value as Json, json};
 
 use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
-use crate::bless::{self, ProposedAnswers, UnsettledCase};
+use crate::bless::{self, DisputedCase, ProposedAnswers};
 use crate::error::{Diagnostics, Result};
 use crate::model::Value;
 use crate::report;
@@ -23,6 +26,7 @@ const MAX_ANSWER_CHARS: usize = 60;
 const AFTER_HELP: &str = "\
 An answer that is already stored is never changed. A solution is not used for answers if it is
 marked `expect` (which means that it is wrong on purpose), or if it gets a stored case wrong.
+If a solution is marked `reference`, its answers win wherever it finishes.
 
 Examples:
   verdikt bless two-sum                    store the answers on which all solutions agree
@@ -50,7 +54,7 @@ pub fn run(global: &GlobalOptions, arguments: &BlessArguments) -> Result<ExitSta
     let output = CommandOutput {
         text: terminal_safe(render_text(&suite, &proposals, &stored)),
         json: to_json(&suite, &proposals, &stored),
-        has_failed: !proposals.unsettled.is_empty(),
+        has_failed: !proposals.unsettled.is_empty() || !proposals.failed.is_empty(),
         diagnostics,
     };
     output.print(global.format)
@@ -97,13 +101,20 @@ fn render_text(suite: &Suite, proposals: &ProposedAnswers, stored: &[&NewAnswer]
             answer.expected.excerpt(MAX_ANSWER_CHARS)
         )
     });
+    if !proposals.failed.is_empty() {
+        let decisions = proposals.failed.iter().map(|failed| &failed.decision);
+        text += &report::answers::failures_heading(solutions, decisions);
+        text += &indented_list(&proposals.failed, |failed| {
+            describe_disputed(failed, solutions)
+        });
+    }
     if !proposals.unsettled.is_empty() {
         text += &format!(
             "\n{} left without an answer\n",
             count(proposals.unsettled.len(), "case")
         );
         text += &indented_list(&proposals.unsettled, |unsettled| {
-            describe_unsettled(unsettled, solutions)
+            describe_disputed(unsettled, solutions)
         });
         text += &format!(
             "\nCorrect the solutions, or take the answers from one of them: \
@@ -114,13 +125,13 @@ fn render_text(suite: &Suite, proposals: &ProposedAnswers, stored: &[&NewAnswer]
     text
 }
 
-fn describe_unsettled(unsettled: &UnsettledCase, solutions: &[&str]) -> String {
+fn describe_disputed(disputed: &DisputedCase, solutions: &[&str]) -> String {
     format!(
         "{} ({}), with input {}{}",
-        unsettled.case.id,
-        unsettled.case.location(),
-        Value::excerpt_of_all(&unsettled.input, MAX_INPUT_CHARS),
-        report::answers::render_text(solutions, &unsettled.votes)
+        disputed.case.id,
+        disputed.case.location(),
+        Value::excerpt_of_all(&disputed.input, MAX_INPUT_CHARS),
+        report::answers::render_text(solutions, &disputed.decision)
     )
 }
 
@@ -133,16 +144,21 @@ fn to_json(suite: &Suite, proposals: &ProposedAnswers, stored: &[&NewAnswer]) ->
             "expected": answer.expected,
         }));
     }
-    let mut unsettled_cases = Vec::new();
-    for unsettled in &proposals.unsettled {
-        let mut object = report::answers::to_json(&proposals.solutions, &unsettled.votes);
-        object["case"] = json!(unsettled.case.id);
-        unsettled_cases.push(object);
-    }
     json!({
         "problem": suite.problem.name,
         "solutions": proposals.solutions,
         "blessed": blessed,
-        "unsettled": unsettled_cases,
+        "failed": disputed_to_json(&proposals.failed, &proposals.solutions),
+        "unsettled": disputed_to_json(&proposals.unsettled, &proposals.solutions),
     })
+}
+
+fn disputed_to_json(cases: &[DisputedCase], solutions: &[&str]) -> Vec<Json> {
+    let mut objects = Vec::new();
+    for disputed in cases {
+        let mut object = report::answers::to_json(solutions, &disputed.decision);
+        object["case"] = json!(disputed.case.id);
+        objects.push(object);
+    }
+    objects
 }

@@ -6,6 +6,9 @@
 //! 2. It generates inputs that meet the problem's constraints.
 //! 3. It runs the jury on each input. If all the solutions agree, the input and their answer are
 //!    stored as a case. If they do not, the input is *unsettled*, and is only reported.
+//!
+//! A *reference* is a solution with the comment `// verdikt: reference`. Where it finishes, its answer
+//! is stored even if another solution differs, and the report shows that solution as wrong.
 
 use std::path::PathBuf;
 
@@ -14,10 +17,10 @@ use serde_json::{Value as Json, json};
 
 use super::options::{GlobalOptions, random_seed};
 use super::output::{CommandOutput, ExitStatus};
-use crate::bless::{self, Consensus, Jury, Vote};
+use crate::bless::{self, Decision, Jury, Question};
 use crate::error::{Diagnostics, Error, Result};
 use crate::json::case_to_json;
-use crate::model::Value;
+use crate::model::{FileRole, Value};
 use crate::report;
 use crate::report::progress::with_progress;
 use crate::report::stress::list_unread_rules;
@@ -33,7 +36,8 @@ const MAX_UNSETTLED_INPUT_CHARS: usize = 40;
 const AFTER_HELP: &str = "\
 The inputs follow the constraints in problem.json. An input is stored only if all the solutions
 agree on its answer. A solution is not used for answers if it is marked `expect` (which means that
-it is wrong on purpose), or if it gets a stored case wrong.
+it is wrong on purpose), or if it gets a stored case wrong. If a solution is marked `reference`, its
+answers win wherever it finishes.
 
 Examples:
   verdikt gen two-sum                            add 20 cases, from the smallest to the largest
@@ -75,11 +79,6 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
     let mut jury = with_progress(|progress| {
         Jury::select(&builder, &suite, &candidates, progress, &mut diagnostics)
     })?;
-    if arguments.from.is_none()
-        && let Some(warning) = jury.lone_voter_warning()
-    {
-        diagnostics.warnings.push(warning);
-    }
 
     let options = NewInputOptions {
         count: arguments.count.into(),
@@ -88,19 +87,15 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
     };
     let generated_inputs = with_progress(|progress| {
         progress(format_args!("choosing inputs"));
-        choose_new_inputs(
-            &builder,
-            &suite,
-            jury.most_capable_voter(),
-            options,
-            &mut diagnostics,
-        )
+        choose_new_inputs(&builder, &suite, &jury, options, &mut diagnostics)
     })?;
-    let inputs: Vec<&[Value]> = generated_inputs
-        .iter()
-        .map(|generated| generated.input.as_slice())
-        .collect();
-    let results = with_progress(|progress| jury.unanimous_answers(&inputs, progress))?;
+    let questions: Vec<Question> = generated_inputs.iter().map(NewInput::question).collect();
+    let results = with_progress(|progress| jury.decide(&questions, progress))?;
+    if arguments.from.is_none()
+        && let Some(warning) = jury.lone_voter_warning(&results)
+    {
+        diagnostics.warnings.push(warning);
+    }
 
     let mut cases = GeneratedCases {
         suite: &suite,
@@ -110,15 +105,15 @@ pub fn run(global: &GlobalOptions, arguments: &GenArguments) -> Result<ExitStatu
         unsettled: Vec::new(),
     };
     let lock = suite.workspace.lock()?;
-    for (generated, consensus) in generated_inputs.into_iter().zip(results) {
-        diagnostics.ok_or_record(cases.record(generated, consensus));
+    for (generated, decision) in generated_inputs.into_iter().zip(results) {
+        diagnostics.ok_or_record(cases.record(generated, decision));
     }
     drop(lock);
 
     let output = CommandOutput {
         text: terminal_safe(cases.render_text()),
         json: cases.to_json(),
-        has_failed: !cases.unsettled.is_empty(),
+        has_failed: !cases.unsettled.is_empty() || cases.failed().next().is_some(),
         diagnostics,
     };
     output.print(global.format)
@@ -134,7 +129,8 @@ fn check_for_unread_rules(suite: &Suite) -> Result<()> {
     }
     let message = format!(
         "new cases might break these rules of the statement; write a constraint or a validator \
-         for each rule and delete the rule from `unread`, or pass --force\n{}",
+         for each rule and delete the rule from `unread`, or pass --force; {} starts a validator\n{}",
+        FileRole::Validator.scaffold_command(&suite.problem.name),
         list_unread_rules(suite)
     );
     Err(Error::at(suite.folder().join(PROBLEM_FILE), message))
@@ -173,35 +169,48 @@ struct GeneratedCases<'a> {
 struct AddedCase<'a> {
     path: PathBuf,
     generated: NewInput<'a>,
+    decision: Decision,
 }
 
 /// An input on whose answer the solutions did not agree.
 struct UnsettledInput {
     input: Vec<Value>,
-    /// Each solution's answer, or the reason why it gave no answer.
-    votes: Vec<Vote>,
+    decision: Decision,
 }
 
 impl<'a> GeneratedCases<'a> {
-    /// Stores the input as a case if the solutions agreed, and otherwise notes it as unsettled.
-    fn record(&mut self, generated: NewInput<'a>, consensus: Result<Consensus>) -> Result<()> {
-        match consensus? {
-            Ok(answer) => self.store(generated, &answer)?,
-            Err(votes) => self.unsettled.push(UnsettledInput {
+    /// Stores the input as a case if its answer can be trusted, and otherwise notes it as unsettled.
+    fn record(&mut self, generated: NewInput<'a>, decision: Result<Decision>) -> Result<()> {
+        let decision = decision?;
+        if let Some(answer) = &decision.answer {
+            let path = self.store(&generated, answer)?;
+            self.added.push(AddedCase {
+                path,
+                generated,
+                decision,
+            });
+        } else {
+            self.unsettled.push(UnsettledInput {
                 input: generated.input,
-                votes,
-            }),
+                decision,
+            });
         }
         Ok(())
     }
 
-    /// Writes the input and its answer to a new case file.
-    fn store(&mut self, generated: NewInput<'a>, answer: &Value) -> Result<()> {
+    /// Returns the cases that a reference answered, and on which another solution failed.
+    fn failed(&self) -> impl Iterator<Item = &AddedCase<'a>> {
+        let added = self.added.iter();
+        added.filter(|case| !case.decision.wrong_voters.is_empty())
+    }
+
+    /// Writes the input and its answer to a new case file, and returns the file's path.
+    fn store(&self, generated: &NewInput, answer: &Value) -> Result<PathBuf> {
         let suite = self.suite;
         let note = format!(
             "from gen, seed {}{}",
             self.seed,
-            caught_solution_note(&generated)
+            caught_solution_note(generated)
         );
         // The cases of an interactive problem have no answers.
         let expected = if suite.helpers.need_answers() {
@@ -216,11 +225,9 @@ impl<'a> GeneratedCases<'a> {
             Some(&note),
         );
         let folder = suite.folder().join(GENERATED_FOLDER);
-        let path = suite
+        suite
             .workspace
-            .create_numbered(&folder, "case", &case.to_file_text())?;
-        self.added.push(AddedCase { path, generated });
-        Ok(())
+            .create_numbered(&folder, "case", &case.to_file_text())
     }
 
     fn render_text(&self) -> String {
@@ -231,6 +238,14 @@ impl<'a> GeneratedCases<'a> {
             quoted_list(&self.solutions)
         );
         text += &indented_list(&self.added, AddedCase::describe);
+        let failed: Vec<&AddedCase> = self.failed().collect();
+        if !failed.is_empty() {
+            let decisions = failed.iter().map(|case| &case.decision);
+            text += &report::answers::failures_heading(&self.solutions, decisions);
+            text += &indented_list(&failed, |case| {
+                case.describe() + &report::answers::render_text(&self.solutions, &case.decision)
+            });
+        }
         if !self.unsettled.is_empty() {
             text += &format!(
                 "\n{} left out, because a solution failed or the solutions disagree\n",
@@ -248,9 +263,15 @@ impl<'a> GeneratedCases<'a> {
     fn to_json(&self) -> Json {
         let problem = &self.suite.problem;
         let added: Vec<Json> = self.added.iter().map(AddedCase::to_json).collect();
+        let mut failed_cases = Vec::new();
+        for case in self.failed() {
+            let mut object = report::answers::to_json(&self.solutions, &case.decision);
+            object["case"] = json!(case.id());
+            failed_cases.push(object);
+        }
         let mut unsettled_inputs = Vec::new();
         for unsettled in &self.unsettled {
-            let mut object = report::answers::to_json(&self.solutions, &unsettled.votes);
+            let mut object = report::answers::to_json(&self.solutions, &unsettled.decision);
             object["input"] = report::input::to_json(&problem.interface, &unsettled.input);
             unsettled_inputs.push(object);
         }
@@ -259,6 +280,7 @@ impl<'a> GeneratedCases<'a> {
             "seed": self.seed,
             "solutions": self.solutions,
             "added": added,
+            "failed": failed_cases,
             "unsettled": unsettled_inputs,
             "unread": problem.interface.constraints.unread,
         })
@@ -293,7 +315,7 @@ impl AddedCase<'_> {
 impl UnsettledInput {
     fn describe(&self, solutions: &[&str]) -> String {
         let input = Value::excerpt_of_all(&self.input, MAX_UNSETTLED_INPUT_CHARS);
-        input + &report::answers::render_text(solutions, &self.votes)
+        input + &report::answers::render_text(solutions, &self.decision)
     }
 }
 

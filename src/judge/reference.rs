@@ -11,12 +11,6 @@ use crate::error::Result;
 use crate::model::{Outcome, RunFailure, Value, Verdict};
 use crate::worker::{Program, RunPolicy, Runner};
 
-/// A reference is expected to time out, in every run of the tests. With this budget, the large
-/// cases together take one and a half time limits.
-const TIMEOUT_BUDGET: TimeoutBudget = TimeoutBudget {
-    with_whole_limit: 1,
-    with_short_limit: 5,
-};
 const RUN_ALL_ADVICE: &str = "--run-all or VERDIKT_RUN_ALL=1 gives every case the whole time limit";
 
 /// Runs a reference on one case after another.
@@ -30,7 +24,7 @@ impl ReferenceRunner {
         let budget = if runs_every_case {
             TimeoutBudget::UNLIMITED
         } else {
-            TIMEOUT_BUDGET
+            TimeoutBudget::FOR_REFERENCE
         };
         Self {
             runner: SlowRunner::new(program, policy, budget),
@@ -66,7 +60,7 @@ impl ReferenceRunner {
 
     /// Says which resource the reference ran out of.
     fn skip_reason(&self, failure: &RunFailure) -> String {
-        let limits = self.runner.program().limits;
+        let limits = self.runner.limits();
         let milliseconds = limits.time.as_millis();
         match failure.verdict {
             Verdict::TimeLimit if self.runner.has_short_limit() => format!(

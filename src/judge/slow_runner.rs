@@ -17,7 +17,7 @@
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::model::{RunFailure, Value, Verdict};
+use crate::model::{Limits, RunFailure, Value, Verdict};
 use crate::worker::{Program, Reply, RunPolicy, Runner};
 
 /// The short limit is the time limit divided by this number.
@@ -31,6 +31,13 @@ pub struct TimeoutBudget {
 }
 
 impl TimeoutBudget {
+    /// The budget for a reference on the stored cases. A reference is expected to time out there, in
+    /// every run of the tests. With this budget, that takes one and a half time limits.
+    pub const FOR_REFERENCE: Self = Self {
+        with_whole_limit: 1,
+        with_short_limit: 5,
+    };
+
     /// Every input gets the whole time limit.
     pub const UNLIMITED: Self = Self {
         with_whole_limit: usize::MAX,
@@ -40,6 +47,8 @@ impl TimeoutBudget {
 
 /// Calls one program, and gives it less time once it has timed out.
 pub struct SlowRunner {
+    /// The program with its whole time limit.
+    program: Arc<Program>,
     runner: Runner,
     policy: RunPolicy,
     budget: TimeoutBudget,
@@ -56,7 +65,8 @@ impl SlowRunner {
             ..policy
         };
         Self {
-            runner: Runner::new(program, policy),
+            runner: Runner::new(program.clone(), policy),
+            program,
             policy,
             budget,
             timeouts: 0,
@@ -64,9 +74,17 @@ impl SlowRunner {
         }
     }
 
-    /// Returns the program, with the limits that the next call will get.
-    pub fn program(&self) -> &Arc<Program> {
-        self.runner.program()
+    /// Forgets the timeouts so far, and gives the next inputs a new budget.
+    pub fn start_again(&mut self, budget: TimeoutBudget) {
+        if self.timeouts > 0 {
+            *self = Self::new(self.program.clone(), self.policy, budget);
+        }
+        self.budget = budget;
+    }
+
+    /// Returns the limits that the next call will get.
+    pub fn limits(&self) -> Limits {
+        self.runner.program().limits
     }
 
     pub fn has_short_limit(&self) -> bool {
@@ -83,6 +101,11 @@ impl SlowRunner {
             self.record_failure(input, failure);
         }
         Ok(Some(reply))
+    }
+
+    /// Calls the program once more with an input that it has answered, and with fresh state.
+    pub fn call_alone(&mut self, input: &[Value]) -> Result<Reply> {
+        self.runner.call_alone(input)
     }
 
     /// Returns the runner to call with `input`, or `None` if the input is not worth running. If the
@@ -105,7 +128,7 @@ impl SlowRunner {
         self.timeouts += 1;
         self.smallest_timeout_size = self.smallest_timeout_size.min(Value::size_of_all(input));
         if self.timeouts == self.budget.with_whole_limit {
-            let mut program = Program::clone(self.runner.program());
+            let mut program = Program::clone(&self.program);
             program.limits.time /= SHORT_LIMIT_DIVISOR;
             self.runner = Runner::new(program, self.policy);
         }

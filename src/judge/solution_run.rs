@@ -132,9 +132,7 @@ impl<'a> SolutionRun<'a, '_> {
         if !solution.is_reference || !has_run_every_case || results.is_empty() {
             return;
         }
-        let is_skipped = |result: &Result<Outcome>| {
-            matches!(result, Ok(outcome) if outcome.verdict() == Verdict::Skipped)
-        };
+        let is_skipped = |result: &Result<Outcome>| matches!(result, Ok(outcome) if outcome.verdict() == Verdict::Skipped);
         if results.iter().all(is_skipped) {
             let message = "this reference finished no case, so nothing shows that its answers are \
                            right; look for an endless loop or recursion, or add a small case";

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use super::attempt::SearchFailure;
 use super::search::{Caveat, Finding, Search, SearchOptions};
+use crate::bless::{Jury, Question};
 use crate::error::{Diagnostics, Error, Result};
 use crate::inputs::InputProvider;
 use crate::language::{BuildError, BuildRequest, Builder};
@@ -37,6 +38,17 @@ pub struct NewInput<'a> {
     /// The id of the solution that this input catches, or `None` if no search found that it catches
     /// one.
     pub catches: Option<&'a str>,
+    /// Whether the problem has a reference that cannot finish this input.
+    pub is_too_large_for_reference: bool,
+}
+
+impl NewInput<'_> {
+    pub fn question(&self) -> Question<'_> {
+        Question {
+            input: &self.input,
+            is_too_large_for_references: self.is_too_large_for_reference,
+        }
+    }
 }
 
 /// Returns up to `options.count` valid inputs that no stored case has.
@@ -46,7 +58,7 @@ pub struct NewInput<'a> {
 pub fn choose_new_inputs<'a>(
     builder: &Builder,
     suite: &'a Suite,
-    trusted: Option<&Solution>,
+    jury: &Jury,
     options: NewInputOptions,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<NewInput<'a>>> {
@@ -62,7 +74,7 @@ pub fn choose_new_inputs<'a>(
     let mut is_new = |input: &[Value]| known_inputs.insert(Value::fingerprint_of_all(input));
 
     let mut chosen = Vec::new();
-    if let Some(trusted) = trusted {
+    if let Some(trusted) = jury.reference().or(jury.most_capable_voter()) {
         for wrong in suite.solutions().filter(|solution| can_be_caught(solution)) {
             if chosen.len() == options.count {
                 break;
@@ -81,6 +93,7 @@ pub fn choose_new_inputs<'a>(
         chosen.push(NewInput {
             input,
             catches: None,
+            is_too_large_for_reference: false,
         });
     }
 
@@ -165,6 +178,7 @@ fn catch_solution<'a>(
         return Ok(Some(NewInput {
             input: attempt.input,
             catches: None,
+            is_too_large_for_reference: false,
         }));
     }
     if caveat == Some(Caveat::PassesAlone) {
@@ -176,6 +190,7 @@ fn catch_solution<'a>(
     Ok(Some(NewInput {
         input: attempt.input,
         catches: Some(&wrong.id),
+        is_too_large_for_reference: false,
     }))
 }
 
