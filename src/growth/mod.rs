@@ -14,8 +14,9 @@
 //! # Method
 //!
 //! 1. Every solution is judged on the stored cases, and only those that pass go on.
-//! 2. The solutions are timed on inputs of rising size while the budget lasts, and then on the
-//!    largest input (`schedule`). Their answers are compared with each other (`executor`).
+//! 2. The solutions are timed on inputs of rising size while the budget lasts, then on many
+//!    more shapes at one size, and then on the largest input (`schedule`). Their answers are
+//!    compared with each other (`executor`).
 //! 3. An order is fitted to each solution's times, and to its memory (`fit`).
 //! 4. Each solution's times are compared with the time limit, and with the order that it claims in
 //!    a comment such as `// verdikt: time O(n log n)` (`curve`).

@@ -5,7 +5,7 @@
 //! such as random and sorted. Only the slowest inputs of each step are kept, to be timed again
 //! later.
 //!
-//! A solution starts with every shape. Once a step takes over 5% of the solution's share, it
+//! A solution starts with every basic shape. Once a step takes over 5% of the solution's share, it
 //! continues with only the three shapes on which it is slowest. It stops when the next step is not
 //! expected to fit into its share of the budget.
 
@@ -13,7 +13,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::measurements::{Measurements, SizePoint};
-use crate::inputs::{GrowthInput, SizeStep};
+use crate::inputs::{GrowthInput, GrowthInputs, SizeStep};
 
 /// This many of the slowest inputs of each step are kept.
 const INPUTS_KEPT_PER_STEP: usize = 2;
@@ -40,11 +40,17 @@ pub struct TimedInput {
 
 /// The inputs that were kept at one step.
 pub struct StepTimings {
-    step: SizeStep,
+    pub step: SizeStep,
     pub inputs: Vec<TimedInput>,
+    /// How long it took, on average, to make one input of this step and to time it.
+    pub cost_per_input: Duration,
 }
 
 impl StepTimings {
+    pub fn slowest_nanoseconds(&self) -> f64 {
+        slowest_time(&self.inputs)
+    }
+
     /// Returns the worst time and memory at this step, or `None` if it has no inputs.
     fn worst_point(&self) -> Option<SizePoint> {
         // A cold time might be slow only because it came first, so every warm time is ordered above
@@ -84,16 +90,37 @@ pub struct SolutionTimings {
 
 impl SolutionTimings {
     /// `budget` is the time that this solution may spend on the rising sizes.
-    pub fn new(shape_count: usize, budget: Duration) -> Self {
+    pub fn new(growth_inputs: &GrowthInputs, budget: Duration) -> Self {
         Self {
             steps: Vec::new(),
-            shapes_worst_first: (0..shape_count).collect(),
+            shapes_worst_first: (0..growth_inputs.shapes.len()).collect(),
             measurements: Measurements::default(),
-            active_shape_count: shape_count,
+            active_shape_count: growth_inputs.basic_shape_count,
             shapes_timed_at_latest_step: Vec::new(),
             budget,
             spent: Duration::ZERO,
         }
+    }
+
+    /// Ends the solution's way through the rising sizes.
+    pub fn stop_rising(&mut self) {
+        self.active_shape_count = 0;
+    }
+
+    /// Drops all timings, so that the solution goes through the rising sizes again with only its
+    /// worst shape. `budget` is the time that it may spend on that.
+    pub fn start_again_with_worst_shape(&mut self, budget: Duration) {
+        self.steps.clear();
+        self.shapes_timed_at_latest_step.clear();
+        self.active_shape_count = 1;
+        self.budget = budget;
+        self.spent = Duration::ZERO;
+    }
+
+    /// Moves a shape to this position in [`Self::shapes_worst_first`].
+    pub fn rank_shape(&mut self, shape: usize, rank: usize) {
+        self.shapes_worst_first.retain(|&other| other != shape);
+        self.shapes_worst_first.insert(rank, shape);
     }
 
     pub fn has_timed_out(&self) -> bool {
@@ -141,7 +168,13 @@ impl SolutionTimings {
                 self.active_shape_count = 0;
             }
         }
+        let input_count = inputs.len() as u32;
         self.add_inputs(step, inputs);
+        if input_count > 0
+            && let Some(latest) = self.steps.last_mut()
+        {
+            latest.cost_per_input = cost / input_count;
+        }
     }
 
     /// Adds timings to the latest step or to a new one, and ranks the shapes again.
@@ -173,7 +206,11 @@ impl SolutionTimings {
         cold.truncate(INPUTS_KEPT_PER_STEP);
         warm.truncate(INPUTS_KEPT_PER_STEP);
         let inputs = cold.into_iter().chain(warm).collect();
-        self.steps.push(StepTimings { step, inputs });
+        self.steps.push(StepTimings {
+            step,
+            inputs,
+            cost_per_input: Duration::ZERO,
+        });
     }
 
     /// Reduces the timings to one point for each size. `last_step` is the step with the largest

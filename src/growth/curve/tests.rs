@@ -24,6 +24,7 @@ fn solution(claim: &str) -> Solution {
         source,
         expects: None,
         claim: ComplexityClaim::parse(claim),
+        is_reference: false,
     }
 }
 

@@ -3,7 +3,8 @@
 //! Random edges would almost never form a tree, so the edges are built in three steps:
 //!
 //! 1. Keep as many of the *hinted* edges as the properties allow. These are edges that the caller
-//!    would like to keep, such as those of a graph that is being shrunk.
+//!    would like to keep, such as those of a graph that is being shrunk, or else the edges of a
+//!    shape such as a chain.
 //! 2. If the graph must be connected, add the edges of a spanning tree that are still missing.
 //! 3. Add random edges until there are enough.
 //!
@@ -19,10 +20,8 @@ use fastrand::Rng;
 use super::source::Strategy;
 use crate::constraints::UnionFind;
 use crate::inputs::random::{choose, one_in};
-use crate::inputs::shape::InputShape;
-
-/// The two nodes that an edge joins.
-pub type Edge = (i64, i64);
+pub use crate::inputs::shape::Edge;
+use crate::inputs::shape::{GraphShape, InputShape};
 
 /// A random edge may be a self-loop or a repeat, so each missing edge gets this many tries.
 const TRIES_PER_EDGE: usize = 30;
@@ -44,6 +43,10 @@ impl GraphSpec {
     /// Returns the edges of such a graph, keeping as many of the `hinted` edges as possible. It
     /// may return fewer than `edge_count` edges if it cannot find enough different ones.
     pub fn build_edges(&self, hinted: Vec<Edge>, strategy: Strategy, rng: &mut Rng) -> Vec<Edge> {
+        let hinted = match strategy {
+            Strategy::Shaped(InputShape::Graph(shape)) => self.shaped_edges(shape),
+            _ => hinted,
+        };
         let has_no_hints = hinted.is_empty();
         let mut nodes: Vec<i64> = (0..self.node_count).collect();
         // Each new edge leads from an earlier node in `nodes` to a later one. After a shuffle, the
@@ -74,6 +77,13 @@ impl GraphSpec {
             }
         }
         edges
+    }
+
+    fn shaped_edges(&self, shape: GraphShape) -> Vec<Edge> {
+        let edge_count = self.edge_count as i64;
+        (0..edge_count)
+            .map_while(|index| shape.edge(index, self.node_count, edge_count))
+            .collect()
     }
 }
 
@@ -143,7 +153,7 @@ impl<'a> PartialGraph<'a> {
     /// Adds each edge of a spanning tree whose ends are not connected yet.
     fn add_spanning_tree(&mut self, tree_shape: TreeShape, rng: &mut Rng) {
         for index in 1..self.nodes.len() {
-            let parent = self.nodes[tree_shape.parent_of(index, rng)];
+            let parent = self.nodes[tree_shape.parent_of(index, self.nodes.len(), rng)];
             let child = self.nodes[index];
             if self.components.join(parent, child) {
                 self.try_add((parent, child));
@@ -169,9 +179,7 @@ impl<'a> PartialGraph<'a> {
 /// How each node of a tree chooses its parent among the earlier nodes.
 #[derive(Clone, Copy)]
 enum TreeShape {
-    Chain,
-    Star,
-    CompleteBinary,
+    Fixed(GraphShape),
     /// The parent is one of the three nodes just before the child.
     Deep,
     Random,
@@ -181,26 +189,32 @@ impl TreeShape {
     /// Returns the tree shape to use. A shaped input always gets the same tree shape, so that a
     /// solution's running times can be compared from one size to the next.
     fn for_strategy(strategy: Strategy, rng: &mut Rng) -> Self {
-        use TreeShape::{Chain, CompleteBinary, Deep, Random, Star};
+        use GraphShape::{BinaryTree, Chain, Star};
+        use TreeShape::{Deep, Fixed, Random};
         match strategy {
             Strategy::Random => {
-                let shapes = [Chain, Star, CompleteBinary, Deep, Random, Random, Random];
+                let shapes = [
+                    Fixed(Chain),
+                    Fixed(Star),
+                    Fixed(BinaryTree),
+                    Deep,
+                    Random,
+                    Random,
+                    Random,
+                ];
                 choose(rng, &shapes)
             }
-            Strategy::Shaped(InputShape::Chain) => Chain,
-            Strategy::Shaped(InputShape::Star) => Star,
-            Strategy::Shaped(InputShape::Sorted | InputShape::AllMin) => CompleteBinary,
+            Strategy::Shaped(InputShape::Graph(shape)) => Fixed(shape),
+            Strategy::Shaped(InputShape::Sorted | InputShape::AllMin) => Fixed(BinaryTree),
             Strategy::Shaped(InputShape::Reversed | InputShape::AllMax) => Deep,
             Strategy::Shaped(_) => Random,
         }
     }
 
     /// Returns the index of the parent of node number `index`, which must not be 0.
-    fn parent_of(self, index: usize, rng: &mut Rng) -> usize {
+    fn parent_of(self, index: usize, node_count: usize, rng: &mut Rng) -> usize {
         match self {
-            Self::Chain => index - 1,
-            Self::Star => 0,
-            Self::CompleteBinary => (index - 1) / 2,
+            Self::Fixed(shape) => shape.parent_of(index as i64, node_count as i64) as usize,
             Self::Deep => rng.usize(index.saturating_sub(3)..index),
             Self::Random => rng.usize(..index),
         }
@@ -220,7 +234,7 @@ pub fn build_parent_list(node_count: usize, strategy: Strategy, rng: &mut Rng) -
     let tree_shape = TreeShape::for_strategy(strategy, rng);
     let mut parents = vec![-1; node_count];
     for index in 1..node_count {
-        parents[nodes[index]] = nodes[tree_shape.parent_of(index, rng)] as i64;
+        parents[nodes[index]] = nodes[tree_shape.parent_of(index, node_count, rng)] as i64;
     }
     parents
 }

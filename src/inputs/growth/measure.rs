@@ -1,6 +1,6 @@
 //! Measures the size n of an input, against which a solution's running time is plotted.
 
-use super::size::SizeVariable;
+use crate::inputs::shape::SizeVariable;
 use crate::inputs::space::InputSpace;
 use crate::model::Value;
 

@@ -2,7 +2,8 @@
 //!
 //! The inputs come in *steps* of rising size n, such as n = 1, 2, 3, ... 50000, 100000. Each step
 //! has one input in each of several *shapes*, such as random, sorted and all equal. The same step
-//! and shape give the same input in every run.
+//! and shape give the same input in every run. A few shapes are *basic*. The *structured* ones, such
+//! as a peak or a maze, are too many to try at every step.
 //!
 //! The inputs come from one of two generators:
 //!
@@ -12,9 +13,6 @@
 //!   and n is measured in the input that it returns.
 
 mod measure;
-mod rearrange;
-mod scaling;
-mod size;
 
 use std::fmt;
 use std::time::Instant;
@@ -22,20 +20,15 @@ use std::time::Instant;
 use fastrand::Rng;
 
 use self::measure::SizeMeasure;
-use self::rearrange::rearrange;
-pub use self::scaling::Scaling;
-use self::size::growable_sizes;
-pub(super) use self::size::min_accepted_size;
 use super::generate::{Generator, ValueSource};
 use super::provider::{InputProvider, MAX_GENERATOR_SIZE};
 use super::random::input_seed;
 use super::request::{InputRequest, TargetSize};
-use super::shape::InputShape;
+use super::shape::{InputParts, InputShape, Scaling, growable_sizes, min_accepted_size, rearrange};
 use super::space::InputSpace;
-use crate::constraints::{Constraints, Requirement};
 use crate::error::{Error, Result};
 use crate::language::Builder;
-use crate::model::{Type, Value};
+use crate::model::Value;
 use crate::words::{quoted_list, shorten};
 use crate::workspace::Suite;
 
@@ -52,8 +45,11 @@ pub struct GrowthInputs<'a> {
     measure: SizeMeasure,
     /// What each step asks for: n, or the `size` for the problem's generator.
     step_sizes: Vec<u64>,
-    /// The shapes of the inputs at each step. A shape may be listed twice, with different seeds.
+    parts: InputParts,
+    /// The shapes of the inputs, with the basic ones first. A shape may be listed twice, with
+    /// different seeds.
     pub shapes: Vec<InputShape>,
+    pub basic_shape_count: usize,
     /// The n of the largest valid input, or `None` if nothing bounds n.
     pub max_n: Option<u64>,
     /// Whether the last step is the largest input that the problem allows.
@@ -137,8 +133,12 @@ impl<'a> GrowthInputs<'a> {
             Some(_) => Vec::new(),
             None => scaling.extremes(space),
         };
+        let parts = InputParts::find(space);
+        let basic_shapes = parts.basic_shapes();
         Ok(Self {
-            shapes: shapes_for(space.constraints, &scaling),
+            basic_shape_count: basic_shapes.len(),
+            shapes: [basic_shapes, parts.structured_shapes()].concat(),
+            parts,
             max_n: scaling.n.bound(),
             reaches_max_n: step_sizes.last() == Some(&scaling.n.max),
             generator_stops_early: false,
@@ -153,15 +153,23 @@ impl<'a> GrowthInputs<'a> {
 
     fn from_user_generator(provider: InputProvider<'a>, measure: SizeMeasure) -> Result<Self> {
         // Every shape but `Random` is made by rearranging the generator's input, which is an edit.
-        let shapes = if provider.allows_edits() {
+        let mut shapes = if provider.allows_edits() {
             use InputShape::{AllMin, Random, Reversed, Sorted};
             vec![Random, Random, Sorted, Reversed, AllMin]
         } else {
             // Each of the three gets a different seed.
             vec![InputShape::Random; 3]
         };
+        let basic_shape_count = shapes.len();
+        let parts = InputParts::find(&provider.space);
+        if provider.allows_edits() {
+            let structured = parts.structured_shapes().into_iter();
+            shapes.extend(structured.filter(|shape| shape.is_arrangement()));
+        }
         let mut inputs = Self {
             provider,
+            parts,
+            basic_shape_count,
             scaling: None,
             extreme_scalings: Vec::new(),
             measure,
@@ -189,7 +197,7 @@ impl<'a> GrowthInputs<'a> {
 
     /// Sets `max_n` to the size of the largest input that the problem's generator makes.
     fn measure_largest_generated(&mut self) -> Result<()> {
-        for shape_index in 0..self.shapes.len() {
+        for shape_index in 0..self.basic_shape_count {
             let Some(GrowthInput { input, .. }) =
                 self.make_input(self.last_step(), shape_index, None)?
             else {
@@ -286,8 +294,7 @@ impl<'a> GrowthInputs<'a> {
         let measure;
         let input = if let Some(scaling) = self.scaling_at(step) {
             measure = SizeMeasure::Variable(scaling.n.clone());
-            let source = ValueSource::shaped(rng, shape);
-            let input = scaled_input(&self.provider.space, scaling, size, source, deadline);
+            let input = self.scaled_input(scaling, size, shape, rng, deadline);
             self.provider.validate_and_count(input)?
         } else {
             measure = self.measure.clone();
@@ -307,6 +314,29 @@ impl<'a> GrowthInputs<'a> {
         Ok(Some(GrowthInput { input, label }))
     }
 
+    /// Makes an input of about the size `n` from the constraints.
+    fn scaled_input(
+        &self,
+        scaling: &Scaling,
+        n: u64,
+        shape: InputShape,
+        rng: Rng,
+        deadline: Option<Instant>,
+    ) -> Option<Vec<Value>> {
+        let space = &self.provider.space;
+        let intervals = scaling.feasible_intervals(space, n)?;
+        let shapes = vec![shape; self.parts.len()];
+        let part_shapes = self.parts.fit(space, &intervals, &shapes);
+        let source = ValueSource::shaped(rng, shape).with_part_shapes(part_shapes);
+        let input = Generator::new(space, source, deadline).new_input_within(&intervals)?;
+        // A list ends early if the rules allow no further item, so the input may be too small to
+        // stand for `n`.
+        if scaling.n.measure(space, &input) < min_accepted_size(n) {
+            return None;
+        }
+        Some(input)
+    }
+
     fn user_generated_input(
         &mut self,
         size: u64,
@@ -316,7 +346,7 @@ impl<'a> GrowthInputs<'a> {
         let request = InputRequest::new(input_seed(&mut rng), TargetSize::About(size as usize));
         match self.provider.input(request)? {
             Some(input) if shape != InputShape::Random => {
-                let rearranged = rearrange(&self.provider.space, &input, shape);
+                let rearranged = rearrange(&self.provider.space, &input, |_| shape, &mut rng);
                 self.provider.validate_and_count(rearranged)
             }
             input => Ok(input),
@@ -338,30 +368,12 @@ impl<'a> GrowthInputs<'a> {
     }
 }
 
-/// Makes an input of about the size `n` from the constraints.
-fn scaled_input(
-    space: &InputSpace,
-    scaling: &Scaling,
-    n: u64,
-    source: ValueSource,
-    deadline: Option<Instant>,
-) -> Option<Vec<Value>> {
-    let intervals = scaling.feasible_intervals(space, n)?;
-    let input = Generator::new(space, source, deadline).new_input_within(&intervals)?;
-    // A list ends early if the rules allow no further item, so the input may be too small to stand
-    // for `n`.
-    if scaling.n.measure(space, &input) < min_accepted_size(n) {
-        return None;
-    }
-    Some(input)
-}
-
 /// Returns the scaling in which only the size called `name` grows. The error is a message.
 fn scaling_for_named_size(space: &InputSpace, name: &str) -> Result<Scaling, String> {
     let sizes = growable_sizes(space);
     let variable = space.constraints.find_variable(name);
     if let Some(size) = sizes.iter().find(|size| Some(size.variable) == variable) {
-        return Ok(Scaling::alone(space, size.clone()));
+        return Ok(Scaling::alone(space, size.clone(), sizes.clone()));
     }
     let mut names = Vec::new();
     for size in &sizes {
@@ -394,27 +406,4 @@ fn sizes_up_to(max: u64) -> Vec<u64> {
     }
     sizes.reverse();
     sizes
-}
-
-/// Returns the shapes that suit a problem's input.
-fn shapes_for(constraints: &Constraints, scaling: &Scaling) -> Vec<InputShape> {
-    if !scaling.has_lengths() {
-        return InputShape::FOR_NUMBERS.to_vec();
-    }
-    let has_graph_rule = constraints
-        .rules
-        .iter()
-        .any(|rule| match &rule.requirement {
-            Requirement::Property(property, _) => property.is_about_graphs(),
-            Requirement::Condition(_) => false,
-        });
-    let edge_list = Type::Integer.list_of().list_of();
-    let mut types = constraints.roots.iter().map(|root| &root.ty);
-    let may_have_graph = types.any(|ty| ty.is_tree_or_graph() || *ty == edge_list);
-
-    let mut shapes = InputShape::FOR_LISTS.to_vec();
-    if has_graph_rule || may_have_graph {
-        shapes.extend(InputShape::FOR_GRAPHS);
-    }
-    shapes
 }

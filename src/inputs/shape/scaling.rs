@@ -5,7 +5,8 @@
 //!
 //! With `rows <= 1000`, `columns <= 500` and `k <= 10`, n is `rows`, `columns` is always about half
 //! of n, and `k` is fixed at 10. Sizes that limit each other share that limit evenly, so with
-//! `rows * columns <= 10^4` both end at about 100.
+//! `rows * columns <= 10^4` both end at about 100. The exception is a limit on the total length of
+//! all rows: the number of rows reaches its own maximum, and the rows get the room that is left.
 //!
 //! This file uses these terms:
 //!
@@ -17,7 +18,7 @@
 //!   problem.
 
 use super::size::{SizeVariable, growable_sizes, min_accepted_size};
-use crate::constraints::{Interval, Intervals};
+use crate::constraints::{Interval, Intervals, Property, Requirement};
 use crate::inputs::space::{InputSpace, MAX_VALUES};
 
 /// A size is fixed if its maximum is below `max_n.powf(MIN_PROPORTIONAL_EXPONENT)`: below 100 if n
@@ -37,12 +38,43 @@ pub struct Scaling {
 impl Scaling {
     /// Returns the scaling in which all sizes grow together, or `None` if no size can grow.
     pub fn together(space: &InputSpace) -> Option<Self> {
-        let mut sizes = growable_sizes(space);
+        Self::among(space, growable_sizes(space))
+    }
+
+    /// Does the same as [`Self::together`] for these sizes, none of which exceeds its `max`.
+    pub(in crate::inputs) fn among(space: &InputSpace, sizes: Vec<SizeVariable>) -> Option<Self> {
+        Self::in_two_rounds(space, sizes, |size| takes_room_that_is_left(space, size))
+    }
+
+    /// Returns the scaling in which `first` reaches its own maximum, and the rest of `sizes` get the
+    /// room that is left.
+    pub(in crate::inputs) fn favouring(
+        space: &InputSpace,
+        first: SizeVariable,
+        sizes: Vec<SizeVariable>,
+    ) -> Option<Self> {
+        if first.is_test_count(space) {
+            return Some(Self::alone(space, first, sizes));
+        }
+        Self::in_two_rounds(space, sizes, |size| size.variable != first.variable)
+    }
+
+    /// Returns a scaling in which the sizes that `is_late` selects get the room that is left after
+    /// the other sizes have grown.
+    fn in_two_rounds(
+        space: &InputSpace,
+        mut sizes: Vec<SizeVariable>,
+        is_late: impl Fn(&SizeVariable) -> bool,
+    ) -> Option<Self> {
         // The size of each test grows. The number of tests grows only if nothing else can.
         let test_count = sizes.pop_if(|size| size.is_test_count(space));
-        raise_together(space, &mut sizes, &mut space.intervals.clone());
+        let (mut late, mut sizes): (Vec<_>, Vec<_>) = sizes.into_iter().partition(is_late);
+        let mut intervals = space.intervals.clone();
+        raise_together(space, &mut sizes, &mut intervals);
+        raise_together(space, &mut late, &mut intervals);
+        sizes.extend(late);
         let Some(index) = choose_n(space, &sizes) else {
-            return Some(Self::alone(space, test_count?));
+            return Some(Self::alone(space, test_count?, Vec::new()));
         };
         let n = sizes.remove(index);
         let min_proportional = (n.max as f64).powf(MIN_PROPORTIONAL_EXPONENT);
@@ -61,10 +93,14 @@ impl Scaling {
     }
 
     /// Returns the scaling in which only `n` grows. `n` gets the largest maximum that the
-    /// constraints allow, and the other sizes are fixed at the largest values that are still
+    /// constraints allow, and the rest of `sizes` are fixed at the largest values that are still
     /// possible then.
-    pub(super) fn alone(space: &InputSpace, mut n: SizeVariable) -> Self {
-        let mut fixed = growable_sizes(space);
+    pub(in crate::inputs) fn alone(
+        space: &InputSpace,
+        mut n: SizeVariable,
+        sizes: Vec<SizeVariable>,
+    ) -> Self {
+        let mut fixed = sizes;
         fixed.retain(|size| size.variable != n.variable);
         let test_count = fixed.pop_if(|size| size.is_test_count(space));
         let mut intervals = space.constraints.intervals.clone();
@@ -84,7 +120,7 @@ impl Scaling {
     /// Fixes the number of tests at the largest number for which every test can still have the
     /// largest size.
     fn fix_test_count(&mut self, space: &InputSpace, mut test_count: SizeVariable) {
-        test_count.max = space.max_full_size_tests() as u64;
+        test_count.max = test_count.max.min(space.max_full_size_tests() as u64);
         self.fixed.push(test_count);
     }
 
@@ -105,7 +141,8 @@ impl Scaling {
 
     /// Returns scalings for the largest inputs with different proportions. There is one scaling for
     /// each length that reaches less than half of its own maximum in this scaling. With
-    /// `m * n <= 10^4`, the inputs are one long row and one long column.
+    /// `m * n <= 10^4`, the inputs are one long row and one long column. If rows have a limit on
+    /// their total length, one more scaling shares that limit evenly with the number of rows.
     pub(in crate::inputs) fn extremes(&self, space: &InputSpace) -> Vec<Self> {
         let mut extremes = Vec::new();
         let mut known_intervals = Vec::new();
@@ -117,13 +154,22 @@ impl Scaling {
             if !counts_items || !stays_far_below_its_max {
                 continue;
             }
-            let extreme = Self::alone(space, size);
+            let extreme = Self::alone(space, size, growable_sizes(space));
             let max = extreme.n.max;
             let intervals = extreme.intervals_between(space, max, max);
             if !known_intervals.contains(&intervals) {
                 known_intervals.push(intervals);
                 extremes.push(extreme);
             }
+        }
+        let has_late_sizes = self
+            .all_sizes()
+            .any(|size| takes_room_that_is_left(space, size));
+        if has_late_sizes
+            && let Some(even) = Self::in_two_rounds(space, growable_sizes(space), |_| false)
+            && even.n.max < self.n.max / 2
+        {
+            extremes.push(even);
         }
         extremes
     }
@@ -138,7 +184,7 @@ impl Scaling {
         let mut intervals = restrict(space, &space.constraints.intervals, &self.n, min_n, max_n)?;
         for size in &self.proportional {
             // The size gets the same fraction of its maximum as `max_n` is of the maximum of n.
-            let scaled = (size.max as u128 * max_n as u128).div_ceil(self.n.max as u128);
+            let scaled = (size.max as u128 * max_n as u128).div_ceil(self.n.max.max(1) as u128);
             lower_maximum(space, &mut intervals, size, scaled as u64);
         }
         for size in &self.fixed {
@@ -191,6 +237,25 @@ impl Scaling {
         }
         exponent.round()
     }
+}
+
+/// Returns whether `size` is the length of rows that have a limit on their total length. Rows that
+/// must all be different are an exception, because there are too few different short rows.
+fn takes_room_that_is_left(space: &InputSpace, size: &SizeVariable) -> bool {
+    let constraints = space.constraints;
+    let row = &constraints.variables[size.variable];
+    let are_rows_unique = constraints
+        .rules
+        .iter()
+        .any(|rule| match &rule.requirement {
+            Requirement::Property(Property::Unique, group) => group.member.places().any(|place| {
+                let member = constraints.variable_of(place);
+                member.root == row.root && member.path.len() == row.path.len()
+            }),
+            _ => false,
+        });
+    let has_total = space.roots[row.root].capacity < MAX_VALUES;
+    row.is_length && !row.is_single() && has_total && !are_rows_unique
 }
 
 /// Returns `intervals` with `size` restricted to the range from `min` to `max`, and the other

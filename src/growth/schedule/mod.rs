@@ -1,8 +1,9 @@
 //! Decides which inputs each solution is measured on, and divides the time budget among the work.
 //!
 //! The inputs come from [`GrowthInputs`]. It has a list of rising sizes, called *steps*, and a list
-//! of *shapes*, which are kinds of input such as random and sorted. A solution's *worst* shape is
-//! the one on which it is slowest.
+//! of *shapes*, which are kinds of input. A few shapes are *basic*, such as random and sorted. The
+//! many others are *structured*, such as mirrored or a maze. A solution's *worst* shape is the one on
+//! which it is slowest.
 //!
 //! There can also be *extreme* steps, which are as large as the last step but have other
 //! proportions. If `m * n <= 10^4`, the last step is a grid of 100 by 100, and an extreme step is a
@@ -10,32 +11,37 @@
 //!
 //! # Phases
 //!
-//! 1. **Rising sizes.** The solutions are timed on each step in turn, with one input of each shape.
-//!    They share 35% of the budget, and each stops when its share is spent. Making the inputs
-//!    counts against the shares. A shape that takes too long to make is given up.
-//! 2. **The largest inputs.** Each solution gets its worst shape at the last step and at each
-//!    extreme step. The solution is freshly loaded and has the time limit, as on a judge. So no
-//!    verdict depends on an estimate, or on what a solution remembers from earlier calls. The other
-//!    shapes follow until 70% of the budget is gone.
-//! 3. **Memory.** The slowest inputs of each step are kept. They are run again with builds that
+//! 1. **Rising sizes.** The solutions are timed on each step in turn, with one input of each basic
+//!    shape. They share 35% of the budget, and each stops when its share is spent. Making the
+//!    inputs counts against the shares. A shape that takes too long to make is given up.
+//! 2. **The survey** (`survey.rs`). Each solution is timed on the structured shapes at one step. If
+//!    it is far slower on one of them, it goes through the rising sizes again with that shape.
+//! 3. **The largest inputs** (`largest.rs`). Each solution gets its worst shape at the last step and
+//!    at each extreme step. The solution is freshly loaded and has the time limit, as on a judge.
+//!    So no verdict depends on an estimate, or on what a solution remembers from earlier calls. The
+//!    other shapes follow until 70% of the budget is gone.
+//! 4. **Memory.** The slowest inputs of each step are kept. They are run again with builds that
 //!    count their memory, for up to 10% of the budget.
-//! 4. **Retiming.** The same inputs are timed again, in several passes over all the sizes, and each
+//! 5. **Retiming.** The same inputs are timed again, in several passes over all the sizes, and each
 //!    keeps its quickest time. So a moment in which the machine was busy, or a JVM was still
 //!    warming up, cannot distort one part of a curve. This phase gets the rest of the budget, and
 //!    at least 15% of it.
 //!
 //! # Invariants
 //!
-//! - Phase 2 always runs, even if the budget is already spent.
+//! - Phase 3 always runs, even if the budget is already spent.
 //! - A solution that has exceeded the time limit gets no new inputs.
-//! - If phase 2 has to leave out an input that could matter, it records that as missing evidence.
+//! - If phase 3 has to leave out an input that could matter, it records that as missing evidence.
 //!   The solution is then not reported as within the limit.
+
+mod largest;
+mod survey;
 
 use std::fmt::Arguments;
 use std::time::{Duration, Instant};
 
 use super::executor::{Executor, QUICK_CALL_NANOSECONDS, StartState};
-use super::measurements::{Measurements, MissingEvidence};
+use super::measurements::Measurements;
 use super::timings::{SolutionTimings, TimedInput};
 use crate::error::Result;
 use crate::inputs::{GrowthInput, GrowthInputs, SizeStep};
@@ -53,18 +59,9 @@ const RISING_SIZES_END_FRACTION: f64 = 0.5;
 const MAKE_ONE_INPUT_FRACTION: f64 = 0.1;
 /// If making an input fails after more than this, its shape is not tried at larger sizes.
 const SLOW_FAILURE_FRACTION: f64 = 0.005;
-/// In phase 2, a solution is *required* to get its worst shape, and at least one input at each
-/// step. The other inputs are *optional*, and stop when this much of the budget is gone.
-const LARGEST_INPUTS_END_FRACTION: f64 = 0.7;
-/// The largest inputs decide the verdict, so there is always this much time to make the required
-/// ones, however late it is. One input may take half of that time.
-const MAKE_LARGEST_INPUTS_FRACTION: f64 = 0.4;
-const MIN_TIME_TO_MAKE_LARGEST_INPUTS: Duration = Duration::from_secs(2);
 const MEMORY_FRACTION: f64 = 0.1;
 const MIN_RETIMING_FRACTION: f64 = 0.15;
 
-/// A solution's worst shape at one size says little about a size over this many times larger.
-const MAX_REACH_OF_WORST_SHAPE: u64 = 100;
 const RETIMING_PASSES: usize = 5;
 /// A JVM keeps getting faster for about this long, so it is retimed for at least this long.
 const JIT_WARM_UP_TIME: Duration = Duration::from_secs(2);
@@ -73,7 +70,7 @@ const JIT_WARM_UP_TIME: Duration = Duration::from_secs(2);
 /// many times into the time that is left.
 const MIN_RUNS_LEFT_TO_RETIME: u32 = 4;
 
-/// Runs the four phases for one problem. Solutions and shapes are identified by their indices.
+/// Runs the five phases for one problem. Solutions and shapes are identified by their indices.
 pub struct Scheduler<'a, 's> {
     growth_inputs: &'s mut GrowthInputs<'a>,
     executor: &'s mut Executor<'a>,
@@ -95,25 +92,6 @@ struct StepProgress {
     cost: Duration,
 }
 
-/// What is known of one solution during the phase of the largest inputs.
-struct LargestInputsState {
-    /// The solution's worst shape at the rising sizes.
-    worst_shape: usize,
-    /// Whether those sizes were so large that the same shape is probably the worst at the last
-    /// step.
-    is_worst_shape_reliable: bool,
-    /// The steps at which the solution has been given an input in this phase.
-    steps_tried: Vec<SizeStep>,
-}
-
-impl LargestInputsState {
-    /// Returns whether the solution must get this input even if the time is up. It must get its
-    /// worst shape, and it must get at least one input at each step.
-    fn requires(&self, step: SizeStep, shape: usize) -> bool {
-        shape == self.worst_shape || !self.steps_tried.contains(&step)
-    }
-}
-
 impl<'a, 's> Scheduler<'a, 's> {
     pub fn new(
         growth_inputs: &'s mut GrowthInputs<'a>,
@@ -123,7 +101,7 @@ impl<'a, 's> Scheduler<'a, 's> {
         let solution_count = executor.solution_count();
         let budget_each = budget.mul_f64(RISING_SIZES_FRACTION) / solution_count as u32;
         let timings = (0..solution_count)
-            .map(|_| SolutionTimings::new(growth_inputs.shapes.len(), budget_each))
+            .map(|_| SolutionTimings::new(growth_inputs, budget_each))
             .collect();
         Self {
             growth_inputs,
@@ -137,12 +115,9 @@ impl<'a, 's> Scheduler<'a, 's> {
 
     /// Runs every phase, and returns the measurements of each solution.
     pub fn run(mut self, progress: &dyn Fn(Arguments)) -> Result<Vec<Measurements>> {
-        for step in self.growth_inputs.steps() {
-            self.time_step(step, progress)?;
-            if self.start.elapsed() > self.budget.mul_f64(RISING_SIZES_END_FRACTION) {
-                break;
-            }
-        }
+        self.time_rising_sizes(RISING_SIZES_END_FRACTION, progress)?;
+        progress(format_args!("trying further shapes"));
+        self.survey(progress)?;
         progress(format_args!("trying the largest inputs"));
         self.time_largest_inputs()?;
         progress(format_args!("measuring memory"));
@@ -157,6 +132,21 @@ impl<'a, 's> Scheduler<'a, 's> {
         Ok(timings
             .map(|timings| timings.into_measurements(last_step))
             .collect())
+    }
+
+    /// Times the solutions on one step after another, until each has spent its share, or until
+    /// `end_fraction` of the budget is gone.
+    fn time_rising_sizes(&mut self, end_fraction: f64, progress: &dyn Fn(Arguments)) -> Result<()> {
+        for step in self.growth_inputs.steps() {
+            self.time_step(step, progress)?;
+            if self.start.elapsed() > self.budget.mul_f64(end_fraction) {
+                break;
+            }
+        }
+        for timings in &mut self.timings {
+            timings.stop_rising();
+        }
+        Ok(())
     }
 
     /// Times the solutions on one of the rising sizes.
@@ -226,148 +216,6 @@ impl<'a, 's> Scheduler<'a, 's> {
             self.abandoned_shapes.push(shape);
         }
         Ok(generated)
-    }
-
-    /// Runs the solutions, freshly loaded, at the last step and at the extreme steps.
-    fn time_largest_inputs(&mut self) -> Result<()> {
-        let mut states: Vec<_> = self
-            .timings
-            .iter()
-            .map(|timings| self.largest_inputs_state(timings))
-            .collect();
-        let optional_end = self.start + self.budget.mul_f64(LARGEST_INPUTS_END_FRACTION);
-        let making_time = self
-            .budget
-            .mul_f64(MAKE_LARGEST_INPUTS_FRACTION)
-            .max(MIN_TIME_TO_MAKE_LARGEST_INPUTS);
-        let mut making_time_left = making_time;
-
-        for (step, shape) in self.largest_inputs_in_order() {
-            let began = Instant::now();
-            let optional_time_left = optional_end.saturating_duration_since(began);
-            let solutions = self.choose_solutions(step, shape, &states, optional_time_left);
-            if solutions.is_empty() {
-                continue;
-            }
-            let is_required = solutions
-                .iter()
-                .any(|&solution| states[solution].requires(step, shape));
-            let time_left = if is_required {
-                making_time_left
-            } else {
-                optional_time_left
-            };
-            let deadline = began + time_left.min(making_time / 2);
-            let generated = self.growth_inputs.make_input(step, shape, Some(deadline))?;
-            if is_required {
-                making_time_left = making_time_left.saturating_sub(began.elapsed());
-            }
-            let Some(generated) = generated else { continue };
-            for &solution in &solutions {
-                states[solution].steps_tried.push(step);
-            }
-            self.time_largest_input(&solutions, generated, step, shape)?;
-        }
-
-        for (timings, state) in self.timings.iter_mut().zip(&states) {
-            let mut extremes = self.growth_inputs.extremes();
-            if let Some(missed) = extremes.find(|step| !state.steps_tried.contains(step)) {
-                timings.measurements.missing_evidence = self
-                    .growth_inputs
-                    .describe(missed)
-                    .map(MissingEvidence::InputNotMade);
-            }
-        }
-        Ok(())
-    }
-
-    fn largest_inputs_state(&self, timings: &SolutionTimings) -> LargestInputsState {
-        let is_worst_shape_reliable = match self.growth_inputs.max_n {
-            Some(largest) => timings.largest_n() >= largest / MAX_REACH_OF_WORST_SHAPE,
-            None => true,
-        };
-        LargestInputsState {
-            worst_shape: timings.shapes_worst_first.first().copied().unwrap_or(0),
-            is_worst_shape_reliable,
-            steps_tried: Vec::new(),
-        }
-    }
-
-    /// Returns the step and the shape of each of the largest inputs. Every solution's worst shape
-    /// comes first, then every solution's second-worst shape, and so on.
-    fn largest_inputs_in_order(&self) -> Vec<(SizeStep, usize)> {
-        let mut shapes = Vec::new();
-        for rank in 0..self.growth_inputs.shapes.len() {
-            for timings in &self.timings {
-                let shape = timings.shapes_worst_first[rank];
-                if !shapes.contains(&shape) {
-                    shapes.push(shape);
-                }
-            }
-        }
-        let mut inputs = Vec::new();
-        for shape in shapes {
-            inputs.push((self.growth_inputs.last_step(), shape));
-            inputs.extend(self.growth_inputs.extremes().map(|step| (step, shape)));
-        }
-        inputs
-    }
-
-    /// Returns the solutions that are to get one of the largest inputs. If there is no time for an
-    /// optional input that could be a solution's worst, this records that evidence is missing.
-    fn choose_solutions(
-        &mut self,
-        step: SizeStep,
-        shape: usize,
-        states: &[LargestInputsState],
-        optional_time_left: Duration,
-    ) -> Vec<usize> {
-        let mut solutions = Vec::new();
-        for (solution, timings) in self.timings.iter_mut().enumerate() {
-            let state = &states[solution];
-            if timings.has_timed_out() {
-                continue;
-            }
-            if state.requires(step, shape) {
-                solutions.push(solution);
-                continue;
-            }
-            if timings.has_timing(step, shape) {
-                continue;
-            }
-            if !optional_time_left.is_zero() {
-                solutions.push(solution);
-            } else if step == self.growth_inputs.last_step() && !state.is_worst_shape_reliable {
-                timings.measurements.missing_evidence = Some(MissingEvidence::ShapesNotTried);
-            }
-        }
-        solutions
-    }
-
-    fn time_largest_input(
-        &mut self,
-        solutions: &[usize],
-        generated: GrowthInput,
-        step: SizeStep,
-        shape: usize,
-    ) -> Result<()> {
-        let timed = self.executor.time_new_input(
-            solutions,
-            generated,
-            shape,
-            StartState::Cold,
-            &mut self.timings,
-        )?;
-        for (solution, input) in timed {
-            let timings = &mut self.timings[solution];
-            let slowest_cold = &mut timings.measurements.cold_nanoseconds;
-            *slowest_cold = slowest_cold.max(input.nanoseconds);
-            // An extreme step has other proportions, so its time does not belong on the curve.
-            if step == self.growth_inputs.last_step() && !timings.has_timing(step, shape) {
-                timings.add_inputs(step, vec![input]);
-            }
-        }
-        Ok(())
     }
 
     /// Measures a solution's memory on its kept inputs, from the smallest, while there is time.

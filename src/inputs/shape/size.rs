@@ -23,7 +23,7 @@ const MIN_USEFUL_SIZE: u64 = 3;
 /// A length, a count or a parameter that can grow.
 #[derive(Clone)]
 pub struct SizeVariable {
-    pub(super) variable: VariableId,
+    pub(in crate::inputs) variable: VariableId,
     /// The size as it is written in a constraint, such as `nums.length`.
     pub name: String,
     /// The value of the size in the largest input.
@@ -31,7 +31,7 @@ pub struct SizeVariable {
     /// Whether the constraints bound the size. If they do not, its maximum is a default.
     pub is_bounded: bool,
     /// Whether the size is a number of items, characters, nodes or calls, and not a parameter.
-    pub(super) is_length: bool,
+    pub(in crate::inputs) is_length: bool,
 }
 
 /// Returns the smallest size that is accepted instead of `n`. The exact size may be impossible, for
@@ -118,7 +118,7 @@ impl SizeVariable {
     }
 
     /// Returns the maximum of this size, or `None` if no constraint bounds it.
-    pub(super) fn bound(&self) -> Option<u64> {
+    pub(in crate::inputs) fn bound(&self) -> Option<u64> {
         if self.is_bounded {
             Some(self.max)
         } else {
@@ -126,8 +126,16 @@ impl SizeVariable {
         }
     }
 
-    pub(super) fn is_test_count(&self, space: &InputSpace) -> bool {
+    pub(in crate::inputs) fn is_test_count(&self, space: &InputSpace) -> bool {
         space.constraints.test_count == Some(self.variable)
+    }
+
+    /// Returns whether the size is a length, the number of tests, or a parameter that bounds a length
+    /// or the items of a list, as a number of nodes does.
+    pub(in crate::inputs) fn counts_items(&self, space: &InputSpace) -> bool {
+        let mut early_variables = space.early_variables.iter();
+        let is_count = early_variables.any(|early| early.is_count && early.id == self.variable);
+        self.is_length || is_count || self.is_test_count(space)
     }
 
     /// Returns this size in an input. If the size occurs several times, in several tests or in
