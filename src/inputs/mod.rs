@@ -18,6 +18,7 @@
 //! | Part        | Job                                                                         |
 //! |-------------|-----------------------------------------------------------------------------|
 //! | `space/`    | Analyses the constraints once: what is allowed where, and how large         |
+//! | `shape/`    | Describes large inputs: their proportions, and shapes such as "sorted"      |
 //! | `generate/` | Makes one valid input from a source of values, or repairs an edited one     |
 //! | `vary.rs`   | Makes small random edits to an input                                        |
 //! | `shrink/`   | Makes a failing input smaller                                               |
@@ -38,8 +39,8 @@ mod space;
 mod tests;
 mod vary;
 
-pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, Scaling, SizeStep};
-pub use self::provider::{InputProvider, LargeInputs};
-pub use self::shape::InputShape;
+pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, SizeStep};
+pub use self::provider::{InputProvider, LargeInputs, SolutionTime};
+pub use self::shape::{InputShape, Scaling};
 pub use self::shrink::ShrunkInput;
 pub use self::space::{InputSpace, MeasuredLength, ReachedSizes, UnreachedSize};

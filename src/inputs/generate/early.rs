@@ -161,8 +161,10 @@ impl Generator<'_> {
         } else {
             IntegerKind::Value(ty)
         };
-        let number = self.choose_integer(kind, hinted_integer(hint.as_ref()))?;
-        Ok(number.into())
+        let outer_strategy = self.source.enter_part(self.draft.path());
+        let number = self.choose_integer(kind, hinted_integer(hint.as_ref()));
+        self.source.strategy = outer_strategy;
+        Ok(number?.into())
     }
 
     /// Returns how many items of `list` there is room for, if the lists around it and the items

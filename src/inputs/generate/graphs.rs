@@ -11,20 +11,17 @@
 //!   *interval* is the range of numbers that it can still be.
 //! - A *place* is a value or a length that a rule mentions, such as `a[i + 1]` or `a.length`.
 //! - A *row* is one item of the list of edges, or of the list of parents.
-//! - A *shaped* input follows a fixed pattern, its *shape*, such as "sorted" or "all equal".
 
 use std::borrow::Cow;
 
 use super::Generator;
 use super::edges::{Edge, GraphSpec, build_parent_list};
 use super::hints::{as_hint, hinted_integer, set_hint};
-use super::source::Strategy;
 use crate::constraints::{
     Constraints, Expr, Interval, PlaceId, Property, Relation, Requirement, Rule, Variable,
     VariableId,
 };
 use crate::inputs::path::value_at;
-use crate::inputs::shape::InputShape;
 use crate::model::Value;
 
 /// The rules about one graph.
@@ -114,19 +111,10 @@ impl Generator<'_> {
             to: &constraints.variables[to],
             first_node,
         };
-        let strategy = self.source.strategy;
-        // In a chain or a star, each of these nodes gets one edge from an earlier node.
-        let shaped_nodes = 1..spec.node_count.min(edge_count as i64 + 1);
-        let hinted = match strategy {
-            Strategy::Shaped(InputShape::Chain) => {
-                shaped_nodes.map(|node| (node - 1, node)).collect()
-            }
-            Strategy::Shaped(InputShape::Star) => shaped_nodes.map(|node| (0, node)).collect(),
-            _ => (0..edge_count)
-                .map_while(|row| list.read(hints, row))
-                .collect(),
-        };
-        let edges = spec.build_edges(hinted, strategy, &mut self.source.rng);
+        let hinted = (0..edge_count)
+            .map_while(|row| list.read(hints, row))
+            .collect();
+        let edges = spec.build_edges(hinted, self.source.strategy, &mut self.source.rng);
         self.draft.intervals[graph.length] = Interval::exactly(edges.len() as i64);
         for (row, (from, to)) in edges.into_iter().enumerate() {
             let is_backwards = end_order.is_some_and(|order| !order.holds_for(from.cmp(&to)));

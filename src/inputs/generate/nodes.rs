@@ -85,7 +85,7 @@ fn tree(ty: &'static NodeType, count: usize, strategy: Strategy, rng: &mut Rng) 
             choose(rng, &[0.0, 0.2, 0.45, 1.0]),
             choose(rng, &[GapSide::First, GapSide::Either, GapSide::Last]),
         ),
-        Strategy::Shaped(InputShape::Chain) => (1.0, GapSide::First),
+        Strategy::Shaped(InputShape::CHAIN) => (1.0, GapSide::First),
         Strategy::Shaped(InputShape::Reversed) => (1.0, GapSide::Last),
         Strategy::Shaped(InputShape::Random | InputShape::Small) => (0.2, GapSide::Either),
         Strategy::Shaped(_) => (0.0, GapSide::First),
@@ -155,7 +155,7 @@ fn multilevel_list(count: usize, rng: &mut Rng) -> Vec<Value> {
 fn adjacency_lists(count: usize, strategy: Strategy, rng: &mut Rng) -> Vec<Value> {
     let is_path = match strategy {
         Strategy::Random => one_in(rng, 4),
-        Strategy::Shaped(shape) => shape == InputShape::Chain,
+        Strategy::Shaped(shape) => shape == InputShape::CHAIN,
     };
     let mut edges = Vec::new();
     if is_path {

@@ -36,6 +36,18 @@ impl Generator<'_> {
     pub(super) fn fill(
         &mut self,
         ty: &Type,
+        hint: Option<&Value>,
+        capacity: usize,
+    ) -> Result<(), DeadEnd> {
+        let outer_strategy = self.source.enter_part(self.draft.path());
+        let result = self.fill_with_retries(ty, hint, capacity);
+        self.source.strategy = outer_strategy;
+        result
+    }
+
+    fn fill_with_retries(
+        &mut self,
+        ty: &Type,
         mut hint: Option<&Value>,
         capacity: usize,
     ) -> Result<(), DeadEnd> {

@@ -11,7 +11,7 @@
 //! | File          | Requests                                                | Used by            |
 //! |---------------|---------------------------------------------------------|--------------------|
 //! | `schedule.rs` | Tiny inputs first, then small ones and a few large ones | `stress`           |
-//! | `largest.rs`  | The largest inputs, and edits of the slowest so far     | `stress --slowest` |
+//! | `largest/`    | Inputs that are meant to be slow, guided by times       | `stress --slowest` |
 //! | `spread.rs`   | Sizes spread evenly from the smallest to the largest    | `gen`              |
 //!
 //! A new way to choose inputs, such as trying every small input, belongs in a new file here.
@@ -33,7 +33,7 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-pub use self::largest::LargeInputs;
+pub use self::largest::{LargeInputs, SolutionTime};
 use self::schedule::Schedule;
 pub use self::user_generator::MAX_GENERATOR_SIZE;
 use self::user_generator::UserGenerator;

@@ -3,7 +3,7 @@
 
 mod formats;
 mod generating;
-mod problems;
+pub(super) mod problems;
 mod shapes;
 mod shrinking;
 

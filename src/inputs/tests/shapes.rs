@@ -5,8 +5,7 @@ use fastrand::Rng;
 use super::problems::{EDGE_LIST, FUNCTIONS_AND_CLASSES, QUEUE};
 use super::{assert_valid, fuzzed_problem, input_space, problem};
 use crate::inputs::generate::{Generator, ValueSource};
-use crate::inputs::growth::{Scaling, min_accepted_size};
-use crate::inputs::shape::InputShape;
+use crate::inputs::shape::{InputShape, Scaling, min_accepted_size};
 use crate::inputs::space::InputSpace;
 use crate::model::Value;
 
@@ -105,13 +104,13 @@ fn strings_have_the_shape_that_is_asked_for() {
 fn trees_have_the_shape_that_is_asked_for() {
     let constraints = "1 <= n <= 9 ; let [u, v] = e[i] ; 0 <= u, v < n ; tree(n, u, v)";
     let edges = |shape| shaped_json(EDGE_LIST, constraints, shape);
-    assert_eq!(edges(InputShape::Chain), "[4,[[0,1],[1,2],[2,3]]]");
-    assert_eq!(edges(InputShape::Star), "[4,[[0,1],[0,2],[0,3]]]");
+    assert_eq!(edges(InputShape::CHAIN), "[4,[[0,1],[1,2],[2,3]]]");
+    assert_eq!(edges(InputShape::STAR), "[4,[[0,1],[0,2],[0,3]]]");
 
     let nodes = shaped_json(
         "r: TreeNode",
         "size(r) <= 9 ; r.val == 1",
-        InputShape::Chain,
+        InputShape::CHAIN,
     );
     assert_eq!(nodes, "[[1,null,1,null,1,null,1]]");
 }
@@ -123,7 +122,7 @@ fn the_prime_shape_gives_a_prime_at_any_size() {
     let scaling = Scaling::together(&space).unwrap();
     // 561 is composite, but it passes Fermat's test for every base.
     for n in [2, 13, 561, 125_000_000_000_000] {
-        let input = shaped_input(&space, &scaling, n, InputShape::Prime).unwrap();
+        let input = shaped_input(&space, &scaling, n, InputShape::PRIME).unwrap();
         let [Value::Int(prime)] = input[..] else {
             panic!("{input:?} is not one whole number");
         };

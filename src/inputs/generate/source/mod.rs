@@ -13,6 +13,7 @@
 mod lengths;
 mod numbers;
 mod profile;
+mod shaped;
 mod text;
 
 use fastrand::Rng;
@@ -21,7 +22,7 @@ pub use self::numbers::default_bounds;
 use self::profile::Profile;
 use crate::inputs::random::one_in;
 use crate::inputs::request::TargetSize;
-use crate::inputs::shape::InputShape;
+use crate::inputs::shape::{InputShape, PartShapes};
 
 /// When a large input fails again and again, each further try has lengths this many times smaller.
 const LENGTH_DIVISOR_AFTER_FAILURE: usize = 8;
@@ -49,6 +50,7 @@ pub enum ValueRole {
 pub struct ValueSource {
     pub rng: Rng,
     pub strategy: Strategy,
+    part_shapes: PartShapes,
     profile: Profile,
     size: TargetSize,
     /// The user's limit on lengths (`--max-size`). It is exceeded if a constraint needs a longer
@@ -70,6 +72,7 @@ impl ValueSource {
         Self {
             rng,
             strategy: Strategy::Random,
+            part_shapes: PartShapes::default(),
             profile,
             size,
             max_length,
