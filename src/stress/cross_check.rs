@@ -3,7 +3,7 @@
 //! The solutions are called *members*, and are identified by their index. `examine.rs` says what
 //! counts as a failure. A *slow* member is one that is allowed to exceed the limits.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, SearchFailure};
 use super::batch::{Task, run_batch};
@@ -55,7 +55,7 @@ pub struct CrossCheck<'a> {
     referees: Vec<Referee<'a>>,
     /// The space that measures the inputs, or `None` if no evidence is collected.
     space: Option<InputSpace<'a>>,
-    /// The last input of [`Self::try_input`]. An input that is timed several times in a row must
+    /// The last input of [`Self::time_input`]. An input that is timed several times in a row must
     /// count as evidence only once.
     last_tried: Option<MeasuredInput>,
 }
@@ -78,7 +78,7 @@ impl<'a> CrossCheck<'a> {
         }
     }
 
-    /// Makes [`Self::try_input`] and [`Self::try_members`] add to the members' evidence.
+    /// Makes [`Self::time_input`] and [`Self::try_members`] add to the members' evidence.
     pub(super) fn collect_evidence(&mut self, suite: &'a Suite) {
         self.space = Some(InputSpace::from_suite(suite));
     }
@@ -119,13 +119,24 @@ impl<'a> CrossCheck<'a> {
     }
 
     /// Runs the [timed members](Self::timed_members) on one input. They run one at a time, so that
-    /// none disturbs the timing of another.
+    /// none disturbs the timing of another. Each gets a fresh state. After `deadline`, only the first
+    /// member is started.
     ///
     /// Any other slow member runs too if it can answer quickly, but the attempt has its reply only
     /// if something went wrong.
-    pub(super) fn try_input(&mut self, input: Vec<Value>, isolation: Isolation) -> Result<Attempt> {
+    pub(super) fn time_input(
+        &mut self,
+        input: Vec<Value>,
+        deadline: Option<Instant>,
+    ) -> Result<Attempt> {
         let timed_members = self.timed_members();
-        let mut replies = self.call_members(&timed_members, isolation.into(), &input)?;
+        let mut replies = Replies::default();
+        for &member in &timed_members {
+            replies.push(member, self.running[member].call(CallMode::Fresh, &input)?);
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
         let mut measured = self.measure(&input);
         if let Some(measured) = &measured {
             for member in self.members_with_role(Role::Slow) {

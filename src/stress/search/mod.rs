@@ -40,6 +40,7 @@ use self::limits::SetAside;
 use self::pacing::Pacer;
 use self::queue::InputQueue;
 pub use self::save::{CaseLabel, SaveOutcome, SavedCase};
+use self::slowest::SlowestSearch;
 use super::attempt::{Attempt, SearchFailure};
 use super::cross_check::CrossCheck;
 use super::evidence::Evidence;
@@ -134,6 +135,7 @@ pub struct Search<'a> {
     has_reported_unanswerable: bool,
     /// Whether a search for the slowest input failed to make an input of the largest size.
     has_missed_largest: bool,
+    slowest_search: Option<SlowestSearch<'a>>,
 }
 
 impl<'a> Search<'a> {
@@ -167,6 +169,7 @@ impl<'a> Search<'a> {
             failed_only_warm: Vec::new(),
             has_reported_unanswerable: false,
             has_missed_largest: false,
+            slowest_search: None,
             cross_check,
             options,
         })
