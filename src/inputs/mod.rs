@@ -18,6 +18,7 @@
 //! | Part           | Job                                                                         |
 //! |----------------|-----------------------------------------------------------------------------|
 //! | `space/`       | Analyses the constraints once: what is allowed where, and how large         |
+//! | `shape/`       | Describes large inputs: their proportions, and shapes such as "sorted"      |
 //! | `constants.rs` | Collects the numbers and the strings in the solutions' source               |
 //! | `generate/`    | Makes one valid input from a source of values, or repairs an edited one     |
 //! | `vary.rs`      | Makes small random edits to an input                                        |
@@ -42,8 +43,8 @@ mod space;
 mod tests;
 mod vary;
 
-pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, Scaling, SizeStep};
-pub use self::provider::{InputProvider, LargeInputs, MAX_GENERATOR_SIZE};
-pub use self::shape::InputShape;
+pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, SizeStep};
+pub use self::provider::{InputProvider, LargeInputs, MAX_GENERATOR_SIZE, SolutionTime};
+pub use self::shape::{InputShape, Scaling};
 pub use self::shrink::ShrunkInput;
 pub use self::space::{InputSpace, MeasuredLength, ReachedSizes, UnreachedSize};

@@ -12,7 +12,7 @@
 //! |-----------------|---------------------------------------------------------|--------------------|
 //! | `schedule.rs`   | Tiny inputs first, then small ones and a few large ones | `stress`           |
 //! | `exhaustive.rs` | Every valid input, if there are only a few              | `stress`           |
-//! | `largest.rs`    | The largest inputs, and edits of the slowest so far     | `stress --slowest` |
+//! | `largest/`      | Inputs that are meant to be slow, guided by times       | `stress --slowest` |
 //! | `spread.rs`     | Sizes spread evenly from the smallest to the largest    | `gen`              |
 //!
 //! `making.rs` turns one request into an input, and `listing.rs` lists inputs one by one.
@@ -40,7 +40,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use self::exhaustive::EveryInput;
-pub use self::largest::LargeInputs;
+pub use self::largest::{LargeInputs, SolutionTime};
 use self::schedule::Schedule;
 pub use self::user_generator::MAX_GENERATOR_SIZE;
 use self::user_generator::UserGenerator;

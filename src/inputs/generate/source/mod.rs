@@ -16,6 +16,7 @@ mod letters;
 mod notable;
 mod numbers;
 mod profile;
+mod shaped;
 mod text;
 
 use std::sync::Arc;
@@ -27,7 +28,7 @@ use self::profile::Profile;
 use crate::inputs::constants::Constants;
 use crate::inputs::random::one_in;
 use crate::inputs::request::TargetSize;
-use crate::inputs::shape::InputShape;
+use crate::inputs::shape::{InputShape, PartShapes};
 
 /// When a large input fails again and again, each further try has lengths this many times smaller.
 const LENGTH_DIVISOR_AFTER_FAILURE: usize = 8;
@@ -55,6 +56,7 @@ pub enum ValueRole {
 pub struct ValueSource {
     pub rng: Rng,
     pub strategy: Strategy,
+    part_shapes: PartShapes,
     profile: Profile,
     /// The numbers and the strings in the source of the solutions.
     constants: Arc<Constants>,
@@ -78,6 +80,7 @@ impl ValueSource {
         Self {
             rng,
             strategy: Strategy::Random,
+            part_shapes: PartShapes::default(),
             profile,
             constants: Arc::default(),
             size,
