@@ -309,6 +309,7 @@ impl<'a> StressSession<'a> {
             search.save(
                 self.builder,
                 attempt,
+                &search.cross_check.members,
                 label,
                 progress,
                 &mut self.diagnostics,

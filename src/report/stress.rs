@@ -467,21 +467,28 @@ pub fn attempt_to_json(
     suite: &Suite,
     sizes: &BTreeMap<String, u64>,
 ) -> Json {
-    let mut answers = BTreeMap::new();
     let mut times = BTreeMap::new();
     for (index, reply) in attempt.by_member() {
         let solution = &solutions[index].id;
-        answers.insert(solution, reply_to_json(reply));
         times.insert(solution, reply.time.unwrap_or_default().as_nanos() as u64);
     }
     json!({
         "input": input::to_json(&suite.problem.interface, &attempt.input),
-        "answers": answers,
+        "answers": answers_to_json(attempt, solutions),
         "timesNs": times,
         "message": attempt.headline(solutions),
         "sizes": sizes,
         "caveat": validity_caveat(suite),
     })
+}
+
+/// Returns an object with each solution's answer, or else its verdict and the reason for that.
+pub fn answers_to_json(attempt: &Attempt, solutions: &[&Solution]) -> Json {
+    let mut answers = BTreeMap::new();
+    for (index, reply) in attempt.by_member() {
+        answers.insert(&solutions[index].id, reply_to_json(reply));
+    }
+    json!(answers)
 }
 
 fn reply_to_json(reply: &Reply) -> Json {

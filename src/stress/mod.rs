@@ -46,7 +46,9 @@ pub use self::attempt::{Attempt, SearchFailure};
 pub use self::cross_check::CrossCheck;
 pub use self::evidence::Evidence;
 pub use self::new_cases::{NewInput, NewInputOptions, choose_new_inputs};
-pub use self::participants::{Participants, replace_reference, scaffold_command};
+pub use self::participants::{
+    Member, Participants, build_all, replace_reference, scaffold_command,
+};
 pub use self::search::{
     CaseLabel, Caveat, Finding, Goal, SaveOutcome, SavedCase, Search, SearchOptions,
 };

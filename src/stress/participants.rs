@@ -121,7 +121,8 @@ fn is_among(solution: &Solution, others: &[&Solution]) -> bool {
     others.iter().any(|other| other.id == solution.id)
 }
 
-fn build_all(
+/// Builds the solutions for judging, in parallel, and returns the result of each.
+pub fn build_all(
     builder: &Builder,
     suite: &Suite,
     solutions: &[&Solution],

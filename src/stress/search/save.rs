@@ -44,11 +44,12 @@ pub enum SaveOutcome {
 
 impl Search<'_> {
     /// Stores the input of `attempt` as a new case, together with an expected answer if there is an
-    /// answer that can be trusted.
+    /// answer that can be trusted. The answer comes from some of the `voters`.
     pub fn save(
         &self,
         builder: &Builder,
         attempt: &Attempt,
+        voters: &[&Solution],
         label: CaseLabel,
         progress: Progress,
         diagnostics: &mut Diagnostics,
@@ -57,7 +58,7 @@ impl Search<'_> {
         let input = &attempt.input;
         let needs_answer = suite.helpers.need_answers();
         let expected = if needs_answer {
-            self.trusted_answer(builder, input, progress, diagnostics)?
+            self.trusted_answer(builder, input, voters, progress, diagnostics)?
         } else {
             None
         };
@@ -102,11 +103,12 @@ impl Search<'_> {
         &self,
         builder: &Builder,
         input: &[Value],
+        voters: &[&Solution],
         progress: Progress,
         diagnostics: &mut Diagnostics,
     ) -> Result<Option<Value>> {
-        let mut voters: Vec<&Solution> = self.cross_check.members.clone();
-        let min_votes = if self.has_reference() {
+        let mut voters = voters.to_vec();
+        let min_votes = if voters.iter().any(|solution| solution.is_reference) {
             voters.retain(|solution| solution.is_reference);
             1
         } else {
