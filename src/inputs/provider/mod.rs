@@ -201,6 +201,12 @@ impl<'a> InputProvider<'a> {
         every_input.is_some_and(EveryInput::is_finished)
     }
 
+    /// Returns whether [`Self::search_inputs`] goes through all valid inputs. That is known after
+    /// its first call.
+    pub fn lists_every_input(&self) -> bool {
+        self.every_input.is_some()
+    }
+
     /// Returns how many positions of a search it takes to reach an input of the largest size.
     pub fn requests_until_largest(&self) -> u64 {
         let count = self.schedule.first_large_position() + 1;
