@@ -22,7 +22,7 @@
 //! | `unanswerable.rs`   | Counts the inputs for which no member has an answer                |
 //! | `examine.rs`        | Decides what went wrong on an input, and which member is at fault  |
 //! | `batch.rs`          | Runs the members on many inputs, on all cores                      |
-//! | `cross_check.rs`    | Holds all members, runs them on an input and compares the answers  |
+//! | `cross_check/`      | Holds all members, runs them on an input and compares the answers  |
 //! | `search/`           | Tries inputs until one fails, then confirms, shrinks and saves it  |
 //! | `new_cases.rs`      | Chooses the inputs for `gen`, some of them by a search             |
 //!
@@ -46,9 +46,7 @@ pub use self::attempt::{Attempt, SearchFailure};
 pub use self::cross_check::CrossCheck;
 pub use self::evidence::Evidence;
 pub use self::new_cases::{NewInput, NewInputOptions, choose_new_inputs};
-pub use self::participants::{
-    Member, Participants, build_all, replace_reference, scaffold_command,
-};
+pub use self::participants::{Member, Participants, build_all, replace_reference};
 pub use self::search::{
     CaseLabel, Caveat, Finding, Goal, SaveOutcome, SavedCase, Search, SearchOptions,
 };

@@ -36,55 +36,32 @@ impl<'a> Participants<'a> {
         let solutions = choose_solutions(suite, &named);
         let mut participants = Self::default();
         for (solution, result) in solutions.iter().zip(build_all(builder, suite, &solutions)) {
-            // A search that lacks one of these solutions is not the search that was asked for.
+            let path = &solution.source.path;
+            // Without a reference or a named solution, this would not be the search that was asked
+            // for.
             let is_required = solution.is_reference || is_among(solution, &named);
-            let is_fatal = match &result {
-                Err(BuildError::Compile(_)) => solution.is_reference,
-                _ => is_required,
-            };
             match result {
-                Err(error) if is_fatal => {
-                    // The message is used only for a compile error. Any other error is returned
-                    // unchanged.
+                Ok(program) => participants.members.push((solution, program)),
+                Err(BuildError::Compile(output)) if !solution.is_reference => {
+                    participants.compile_errors.push((&solution.id, output));
+                }
+                Err(BuildError::Unavailable(reason)) if !is_required => {
+                    let warning = Error::at(path, format!("skipped this solution: {reason}"));
+                    participants.warnings.push(warning);
+                }
+                Err(error) => {
+                    // The message is used only for a compile error, which gets here only for a
+                    // reference. Any other error is returned unchanged.
                     let message = "the reference solution does not compile; correct it, or name \
                                    another solution with --reference";
-                    return Err(error.into_error_at(&solution.source.path, message).into());
+                    return Err(error.into_error_at(path, message).into());
                 }
-                result => participants.add(solution, result)?,
             }
         }
         if participants.members.is_empty() && participants.compile_errors.is_empty() {
             return Err(nothing_to_run(suite, &participants.warnings));
         }
         Ok(participants)
-    }
-
-    /// Builds exactly these solutions, and keeps their order. A solution that does not compile, or
-    /// whose language is not available, is left out of `members`.
-    pub fn from_solutions(
-        builder: &Builder,
-        suite: &Suite,
-        solutions: &[&'a Solution],
-    ) -> Result<Self> {
-        let mut participants = Self::default();
-        for (solution, result) in solutions.iter().zip(build_all(builder, suite, solutions)) {
-            participants.add(solution, result)?;
-        }
-        Ok(participants)
-    }
-
-    fn add(&mut self, solution: &'a Solution, result: BuildResult<Program>) -> Result<()> {
-        match result {
-            Ok(program) => self.members.push((solution, program)),
-            Err(BuildError::Compile(output)) => self.compile_errors.push((&solution.id, output)),
-            Err(BuildError::Unavailable(reason)) => {
-                let message = format!("skipped this solution: {reason}");
-                self.warnings
-                    .push(Error::at(&solution.source.path, message));
-            }
-            Err(BuildError::Other(error)) => return Err(error),
-        }
-        Ok(())
     }
 }
 
@@ -144,10 +121,4 @@ fn nothing_to_run(suite: &Suite, skipped: &[Error]) -> Error {
         "there is no solution to run\n{}",
         reasons.join("\n")
     ))
-}
-
-/// Returns the command that starts a file of this kind, in backticks, for use in a message.
-pub fn scaffold_command(suite: &Suite, kind: &str) -> String {
-    let problem = crate::words::shell_quote(&suite.problem.name);
-    format!("`verdikt scaffold {problem} {kind}`")
 }

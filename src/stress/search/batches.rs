@@ -47,7 +47,7 @@ impl Search<'_> {
                 "seed {seed}: tried {runs} inputs, no failure yet"
             ));
             let batch_start = Instant::now();
-            if !self.fill_queue()? {
+            if self.pacer.should_give_up() || !self.fill_queue()? {
                 break;
             }
             let batch = self.plan_batch(self.batch_size);

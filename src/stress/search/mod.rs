@@ -233,6 +233,11 @@ impl<'a> Search<'a> {
         self.cross_check.running[member].trust = Trust::Wrong;
     }
 
+    /// Returns whether a member may exceed the limits, and so gets only what it can finish.
+    pub fn is_slow(&self, member: usize) -> bool {
+        self.cross_check.running[member].role == Role::Slow
+    }
+
     pub fn evidence(&self, member: usize) -> &Evidence {
         &self.cross_check.running[member].evidence
     }

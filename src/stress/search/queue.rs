@@ -77,8 +77,9 @@ impl<'a> InputQueue<'a> {
         if self.error.is_some() || provider.has_tried_every_input() {
             return;
         }
+        // The large inputs are required, so they are made apart from the others.
         let first_large = provider.requests_until_largest().saturating_sub(1);
-        let result = if self.next_position == first_large {
+        let result = if self.next_position == first_large && !provider.lists_every_input() {
             self.make_largest_inputs(provider, deadline)
         } else if self.next_position < first_large {
             let positions_before_large = first_large - self.next_position;

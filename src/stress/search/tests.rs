@@ -9,9 +9,10 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use super::{Finding, Goal, Search, SearchOptions};
-use crate::error::Diagnostics;
+use crate::error::{Diagnostics, Error};
+use crate::language::BuildError;
 use crate::model::Value;
-use crate::stress::{Attempt, Participants};
+use crate::stress::{Attempt, build_all};
 use crate::words::NO_PROGRESS;
 use crate::workspace::{Solution, Suite, Workspace};
 
@@ -59,13 +60,16 @@ impl Fixture {
 
     /// Returns `None` if Python is not installed.
     fn search(&self) -> Option<Search<'_>> {
-        let is_strict = std::env::var_os("VERDIKT_STRICT").is_some();
+        let is_strict = std::env::var("VERDIKT_STRICT").is_ok_and(|value| value == "1");
         let builder = self.suite.workspace.builder(is_strict);
         let solutions: Vec<&Solution> = self.suite.solutions().collect();
-        let participants = Participants::from_solutions(&builder, &self.suite, &solutions).unwrap();
-        assert!(participants.compile_errors.is_empty());
-        if participants.members.is_empty() {
-            return None;
+        let results = build_all(&builder, &self.suite, &solutions);
+        let mut members = Vec::new();
+        for (solution, result) in solutions.into_iter().zip(results) {
+            match result {
+                Err(BuildError::Unavailable(_)) => return None,
+                result => members.push((solution, result.map_err(Error::from).unwrap())),
+            }
         }
         let options = SearchOptions {
             seed: 1,
@@ -75,7 +79,7 @@ impl Fixture {
             max_time: None,
             shrink_time: Duration::from_millis(1),
         };
-        Some(Search::build(&builder, &self.suite, participants.members, options).unwrap())
+        Some(Search::build(&builder, &self.suite, members, options).unwrap())
     }
 }
 
@@ -105,7 +109,10 @@ fn a_crash_does_not_hide_a_disagreement_on_the_same_input() {
 
     assert!(next_failure(&mut search, ENOUGH_TIME).is_none());
     let evidence = search.evidence(2);
-    assert_eq!((evidence.runs, evidence.compared), (INPUT_COUNT, INPUT_COUNT));
+    assert_eq!(
+        (evidence.runs, evidence.compared),
+        (INPUT_COUNT, INPUT_COUNT)
+    );
     assert_eq!(evidence.compared_sizes.get("n"), 20);
     assert!(search.is_exhaustive_for(2) && !search.is_exhaustive_for(0));
 }

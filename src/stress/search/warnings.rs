@@ -7,7 +7,7 @@
 use super::{Finding, Search};
 use crate::error::Error;
 use crate::inputs::{ReachedSizes, UnreachedSize};
-use crate::stress::participants::scaffold_command;
+use crate::model::FileRole;
 
 impl Search<'_> {
     /// Returns all warnings for a search that ended with `finding`.
@@ -70,7 +70,7 @@ impl Search<'_> {
         }
         let needed_inputs = self.provider.requests_until_largest();
         let has_ended_early = self.runs + self.provider.failed_request_count() < needed_inputs;
-        let advice = if has_ended_early {
+        let advice = if has_ended_early || self.provider.lists_every_input() {
             "raise --time or --runs".to_owned()
         } else {
             format!("raise --time, or {}", self.generator_advice())
@@ -109,7 +109,7 @@ impl Search<'_> {
         if self.suite.helpers.generator.is_some() {
             return "make the generator give the largest inputs when its size is 100".to_owned();
         }
-        let command = scaffold_command(self.suite, "generator");
+        let command = FileRole::Generator.scaffold_command(&self.suite.problem.name);
         format!("write a generator with {command}")
     }
 }

@@ -15,7 +15,8 @@ fn numbers_up_to_30() -> Sandbox {
 #[test]
 fn a_search_is_exhaustive_only_if_every_input_was_compared() {
     let sandbox = numbers_up_to_30();
-    let is_exhaustive = |runs| sandbox.json(&["stress", "p", "--runs", runs]).document["exhaustive"].clone();
+    let is_exhaustive =
+        |runs| sandbox.json(&["stress", "p", "--runs", runs]).document["exhaustive"].clone();
     sandbox.rust("a.rs", DOUBLE);
     assert_eq!(is_exhaustive("1000"), false);
     sandbox.rust("b.rs", DOUBLE);
@@ -53,7 +54,11 @@ fn a_size_that_was_not_reached_is_named() {
     let sandbox = Sandbox::new();
     let constraints = ["1 <= a.length <= 500", "0 <= a[i] <= 9"];
     sandbox
-        .problem(&["a: integer[]"], "integer", json!({"constraints": constraints}))
+        .problem(
+            &["a: integer[]"],
+            "integer",
+            json!({"constraints": constraints}),
+        )
         .rust("s.rs", "(a: Vec<i32>) -> i32 { 0 }");
     let stress = |flags: &[&str]| sandbox.run(&[&["stress", "p"], flags].concat());
     stress(&["--runs", "5"]).expect(0, &["`a.length` can be 500, but the search reached only"]);
@@ -65,7 +70,11 @@ fn a_size_that_was_not_reached_is_named() {
 fn a_finding_has_a_caveat_if_a_value_has_no_bound() {
     let sandbox = Sandbox::new();
     sandbox
-        .problem(&["n: integer"], "integer", json!({"constraints": ["n >= 0"]}))
+        .problem(
+            &["n: integer"],
+            "integer",
+            json!({"constraints": ["n >= 0"]}),
+        )
         .rust("a.rs", DOUBLE)
         .rust("b.rs", WRONG_FOR_TWO)
         .run(&["stress", "p", "--seed", "1"])

@@ -21,7 +21,18 @@ fn the_result_is_the_same_on_one_core() {
     sandbox
         .solution("a.py", ECHO)
         .solution("b.py", "print(int(input()) % 10**6)\n");
-    let arguments = ["stress", "p", "--seed", "1", "--runs", "500", "--shrink-time", "1ms", "--format", "json"];
+    let arguments = [
+        "stress",
+        "p",
+        "--seed",
+        "1",
+        "--runs",
+        "500",
+        "--shrink-time",
+        "1ms",
+        "--format",
+        "json",
+    ];
     let runs_until_failure = |setup: &str| {
         let report = Run::of(&mut sandbox.command_after(setup, &arguments)).report();
         assert_eq!(report.status, 1, "{report:#?}");
@@ -57,7 +68,14 @@ fn a_failure_that_only_a_warm_start_shows_is_dismissed_with_a_warning() {
         .solution("a.py", ECHO)
         .solution("b.py", &wrong_if(&sandbox, "run == 0"))
         .run(&["stress", "p", "--runs", "4"])
-        .expect(0, &["nothing found", "4 inputs", "b.py: this solution failed once"]);
+        .expect(
+            0,
+            &[
+                "nothing found",
+                "4 inputs",
+                "b.py: this solution failed once",
+            ],
+        );
 }
 
 #[test]

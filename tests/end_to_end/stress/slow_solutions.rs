@@ -10,8 +10,7 @@ const SUM: &str = "def f(a): return sum(a)\n";
 /// Adds up a list, and never ends if the list has more than 6 items.
 const SUM_OF_SHORT_LIST: &str = "def f(a):\n    while len(a) > 6: pass\n    return sum(a)\n";
 /// Adds up a list, and never ends if a number is above 1000.
-const SUM_OF_SMALL_NUMBERS: &str =
-    "def f(a):\n    while max(a) > 1000: pass\n    return sum(a)\n";
+const SUM_OF_SMALL_NUMBERS: &str = "def f(a):\n    while max(a) > 1000: pass\n    return sum(a)\n";
 
 /// Returns a workspace with the problem of adding up a list, or `None` if Python is missing.
 fn sums() -> Option<Sandbox> {
@@ -73,7 +72,11 @@ fn a_limit_that_a_reference_exceeds_is_no_finding_and_a_crash_is_one() {
         sandbox.solution("brute.py", &format!("{MARK}{body}"));
         sandbox.run(&["stress", "p", "--seed", "1", "--runs", "300"])
     };
-    for action in ["any(iter(int, 1))", "raise MemoryError", "raise RecursionError"] {
+    for action in [
+        "any(iter(int, 1))",
+        "raise MemoryError",
+        "raise RecursionError",
+    ] {
         with_reference(action).expect(
             0,
             &[
@@ -91,7 +94,10 @@ fn the_other_solution_still_gets_the_inputs_that_the_reference_cannot_finish() {
     let Some(sandbox) = sums() else { return };
     sandbox
         .solution("brute.py", &format!("{MARK}{SUM_OF_SHORT_LIST}"))
-        .solution("s.py", "def f(a):\n    assert len(a) < 60\n    return sum(a)\n");
+        .solution(
+            "s.py",
+            "def f(a):\n    assert len(a) < 60\n    return sum(a)\n",
+        );
     let report = stress(&sandbox, "2000", &[]);
     assert_eq!(failing_list(&report).len(), 60);
     let answers = report.document["counterexample"]["answers"].as_object();
@@ -102,11 +108,17 @@ fn the_other_solution_still_gets_the_inputs_that_the_reference_cannot_finish() {
 fn a_reference_that_finishes_nothing_does_not_look_like_a_clean_result() {
     let Some(sandbox) = sums() else { return };
     sandbox
-        .solution("brute.py", &format!("{MARK}def f(a): raise RecursionError\n"))
+        .solution(
+            "brute.py",
+            &format!("{MARK}def f(a): raise RecursionError\n"),
+        )
         .solution("fast.py", SUM);
     sandbox.run(&["stress", "p", "--runs", "50"]).expect(
         0,
-        &["the answers were not checked", "even on the smallest inputs"],
+        &[
+            "the answers were not checked",
+            "even on the smallest inputs",
+        ],
     );
 }
 
@@ -142,7 +154,7 @@ fn a_solution_that_fails_a_stored_case_is_named_first_and_is_not_trusted() {
     let Some(sandbox) = sums() else { return };
     let wrong_for_the_case = "def f(a): return 0 if a == [123, 456, 789] * 3 else sum(a)\n";
     sandbox
-        .cases(&[(json!([[123, 456, 789].repeat(3)]), json!(4104))])
+        .cases(&[(json!([([123, 456, 789].repeat(3))]), json!(4104))])
         .solution("a.py", wrong_for_the_case)
         .solution("b.py", SUM)
         .solution("meant.py", "# verdikt: expect WA\ndef f(a): return -1\n");
@@ -156,10 +168,21 @@ fn a_solution_that_fails_a_stored_case_is_named_first_and_is_not_trusted() {
 
     sandbox.solution("a.py", &format!("{MARK}def f(a): return max(a)\n"));
     let document = stress(&sandbox, "500", &["--solution", "b.py"]).document;
-    assert_eq!(document["counterexample"]["message"], "b.py and a.py disagree");
+    assert_eq!(
+        document["counterexample"]["message"],
+        "b.py and a.py disagree"
+    );
     let document = stress(&sandbox, "5", &["--solution", "meant.py"]).document;
     assert_eq!(
         document["storedFailures"],
         json!([{"solution": "a.py", "case": "c/1", "verdict": "WA"}])
     );
+}
+
+#[test]
+fn a_solution_that_finishes_nothing_ends_a_search_that_has_no_deadline() {
+    let Some(sandbox) = sums() else { return };
+    sandbox.solution("s.py", "def f(a):\n    while True: pass\n");
+    let report = stress(&sandbox, "1000000", &["--shrink-time", "1ms"]);
+    assert_eq!(failing_list(&report).len(), 1);
 }

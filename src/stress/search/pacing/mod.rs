@@ -27,6 +27,9 @@ const HEAD_START: Duration = Duration::from_secs(2);
 /// If this many inputs in a row were left out, the search has nothing better to do, and the ordinary
 /// members get the next input.
 const MAX_SKIPPED_IN_A_ROW: u32 = 100;
+/// If this many inputs in a row were left out, only slow members are left, and they can finish
+/// almost nothing.
+const SKIPPED_IN_A_ROW_TO_GIVE_UP: u32 = 10_000;
 
 /// A kind of work whose share of the time is limited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -174,6 +177,11 @@ impl Pacer {
     pub fn end_batch(&mut self, time: Duration) {
         self.elapsed += time;
         self.reserved = Default::default();
+    }
+
+    /// Returns whether so many inputs are left out that going on is useless.
+    pub fn should_give_up(&self) -> bool {
+        self.skipped_in_a_row >= SKIPPED_IN_A_ROW_TO_GIVE_UP
     }
 
     pub fn decide(&mut self, offer: Offer) -> Decision {

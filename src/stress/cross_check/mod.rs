@@ -3,6 +3,8 @@
 //! The solutions are called *members*, and are identified by their index. `examine.rs` says what
 //! counts as a failure. A *slow* member is one that is allowed to exceed the limits.
 
+mod record;
+
 use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, SearchFailure};
@@ -11,13 +13,13 @@ use super::evidence::Stage;
 use super::examine::{Examiner, Fault, Replies};
 use super::measured_input::MeasuredInput;
 use super::member::{CallMode, Role, RunningMember};
-use super::participants::{Member, scaffold_command};
+use super::participants::Member;
 use super::unanswerable::UnanswerableInputs;
 use crate::error::{Error, Result};
 use crate::inputs::InputSpace;
 use crate::judge::{Referee, locate_crashes};
 use crate::language::{BuildRequest, Builder};
-use crate::model::Value;
+use crate::model::{FileRole, Value};
 use crate::parallel;
 use crate::problem::{Interface, Problem};
 use crate::worker::{Reply, Runner};
@@ -309,84 +311,6 @@ impl<'a> CrossCheck<'a> {
         }
     }
 
-    /// Returns whether the answers to an input are checked if there are this many of them.
-    pub(super) fn can_check(&self, answer_count: usize) -> bool {
-        // An interactor is a program that talks to the solution and judges it. With a checker
-        // beside it, the verdict depends on an expected answer after all.
-        let referee = &self.referees[0];
-        let is_judged_by_interactor = self.interface.is_interactive() && !referee.has_checker();
-        let can_compare = answer_count > 1 && referee.can_tell_wrong_answers();
-        is_judged_by_interactor || can_compare
-    }
-
-    /// Adds the replies to one input to the members' evidence and cost models. `fault` is what went
-    /// wrong on that input.
-    pub(super) fn record(
-        &mut self,
-        measured: &mut MeasuredInput,
-        replies: &Replies,
-        fault: Option<&Fault>,
-    ) {
-        let answers = replies.iter().filter(|(_, reply)| reply.answer().is_ok());
-        let answer_count = answers.count();
-        let is_compared = answer_count > 0
-            && self.can_check(answer_count)
-            && !fault.is_some_and(Fault::is_no_answer);
-        if is_compared && !measured.stages.contains(&Stage::Compared) {
-            self.compared_count += 1;
-        }
-        let stage = if is_compared {
-            Stage::Compared
-        } else {
-            Stage::Answered
-        };
-        self.record_costs(measured, replies);
-        for (member, reply) in replies.iter() {
-            if reply.answer().is_ok() {
-                let earlier_stage = measured.stages[member];
-                let evidence = &mut self.running[member].evidence;
-                evidence.record(earlier_stage, stage, &measured.sizes);
-                evidence.record_time(reply.time.unwrap_or_default(), &measured.sizes);
-                measured.stages[member] = earlier_stage.max(stage);
-            }
-        }
-    }
-
-    pub(super) fn record_costs(&mut self, measured: &MeasuredInput, replies: &Replies) {
-        for (member, reply) in replies.iter() {
-            self.running[member].record_cost(&measured.features, reply);
-        }
-    }
-
-    pub(super) fn update_cost_models(&mut self) {
-        for member in &mut self.running {
-            member.cost.update();
-        }
-    }
-
-    /// Measures an input that is not part of a batch. Returns `None` if no evidence is collected.
-    fn measure(&mut self, input: &[Value]) -> Option<MeasuredInput> {
-        let space = self.space.as_ref()?;
-        let member_count = self.members.len();
-        Some(match self.last_tried.take() {
-            Some(last) if last.input == input => last,
-            _ => MeasuredInput::new(input.to_vec(), self.interface, space, member_count),
-        })
-    }
-
-    fn record_single(
-        &mut self,
-        measured: Option<MeasuredInput>,
-        replies: &Replies,
-        fault: Option<&Fault>,
-    ) {
-        if let Some(mut measured) = measured {
-            self.record(&mut measured, replies, fault);
-            self.update_cost_models();
-            self.last_tried = Some(measured);
-        }
-    }
-
     /// Returns warnings about the answers that were not compared.
     pub fn warnings(&self, suite: &Suite) -> Vec<Error> {
         let mut warnings = Vec::new();
@@ -397,7 +321,7 @@ impl<'a> CrossCheck<'a> {
             let message = format!(
                 "the answers were not compared, because `severalAnswers` is set and there is no \
                  checker; add a checker with {}",
-                scaffold_command(suite, "checker")
+                FileRole::Checker.scaffold_command(&suite.problem.name)
             );
             warnings.push(Error::at(suite.folder().join(PROBLEM_FILE), message));
         }

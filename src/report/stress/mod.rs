@@ -16,6 +16,8 @@
 //!
 //! `bench --growth` can find counterexamples too, and reports them with the same functions.
 
+mod nothing_found;
+
 use std::collections::BTreeMap;
 
 use serde_json::{Value as Json, json};
@@ -26,13 +28,12 @@ use super::style::{BOLD, BOLD_RED, GREEN, RED, paint};
 use super::table::{self, Column};
 use super::{crash, input, units};
 use crate::inputs::InputSpace;
-use crate::model::{CapturedOutput, RunFailure, Value, Verdict};
+use crate::model::{CapturedOutput, FileRole, RunFailure, Value, Verdict};
 use crate::stress::{
     Attempt, Caveat, Finding, SaveOutcome, SavedCase, Search, SearchFailure, StoredFailure,
-    scaffold_command,
 };
 use crate::words::terminal_safe;
-use crate::words::{count, indented_list, quoted_list, shell_quote, shorten};
+use crate::words::{indented_list, quoted_list, shell_quote, shorten};
 use crate::worker::Reply;
 use crate::workspace::{Solution, Suite};
 
@@ -65,7 +66,7 @@ pub fn render_finding(finding: &Finding, search: &Search) -> String {
     let solutions = &search.cross_check.members;
     let suite = search.suite;
     match finding {
-        Finding::Nothing => nothing_found(search),
+        Finding::Nothing => nothing_found::render(search),
         Finding::Slowest(attempt) => {
             let mut text = paint(BOLD, attempt.headline(solutions)) + "\n";
             text += &input_and_answers(attempt, solutions, suite);
@@ -120,66 +121,6 @@ pub fn counterexample_fields(
         text += &field("hint", hint);
     }
     text
-}
-
-/// Renders the result of a search that found nothing, and says how much that result covers.
-fn nothing_found(search: &Search) -> String {
-    let solutions = &search.cross_check.members;
-    let mut text = paint(GREEN, nothing_found_message(search)) + "\n";
-    for (member, solution) in solutions.iter().enumerate() {
-        let evidence = search.evidence(member);
-        if evidence.compared > 0 && evidence.runs < search.runs {
-            let mut line = format!("{} was given only what it can finish: ", solution.id);
-            line += &count(evidence.runs as usize, "input");
-            let sizes = evidence.reached.iter();
-            let sizes: Vec<_> = sizes
-                .map(|(name, size)| format!("{name} = {size}"))
-                .collect();
-            if !sizes.is_empty() {
-                line += &format!(", up to {}", sizes.join(", "));
-            }
-            text += &field("note", line);
-        }
-    }
-    if solutions.len() == 1 && search.compared_count() == 0 && !search.suite.lacks_checker() {
-        let command = scaffold_command(search.suite, "reference");
-        text += &field("hint", format!("write a brute force with {command}"));
-    }
-    text
-}
-
-/// Returns the line for a search that found nothing. If the search had no way to check answers,
-/// the line says so.
-fn nothing_found_message(search: &Search) -> String {
-    let all_inputs = match search.count_if_all_were_run() {
-        Some(1) => Some("the only valid input".to_owned()),
-        Some(count) => Some(format!("all {count} valid inputs")),
-        None => None,
-    };
-    if search.compared_count() > 0 {
-        return match all_inputs {
-            Some(inputs) if search.is_exhaustive() => {
-                let verb = if search.compared_count() == 1 {
-                    "was"
-                } else {
-                    "were"
-                };
-                format!("nothing found; {inputs} {verb} tried")
-            }
-            _ => "nothing found".to_owned(),
-        };
-    }
-    let reason = if search.suite.lacks_checker() {
-        "several answers are right and the problem has no checker"
-    } else if search.cross_check.members.len() == 1 {
-        "there is no second solution to compare with"
-    } else {
-        "no input was answered by two solutions"
-    };
-    let scope = all_inputs.map_or_else(String::new, |inputs| format!(" in {inputs}"));
-    format!(
-        "no crash or exceeded limit found{scope}; the answers were not checked, because {reason}"
-    )
 }
 
 fn exceeds_a_limit(attempt: &Attempt) -> bool {
@@ -357,7 +298,7 @@ fn advice_fields(attempt: &Attempt, search: &Search) -> String {
     if let Some(caveat) = validity_caveat(suite) {
         text += &field("caveat", caveat);
     } else if !suite.has_validator_or_generator() {
-        let command = scaffold_command(suite, "validator");
+        let command = FileRole::Validator.scaffold_command(&suite.problem.name);
         let hint = format!(
             "if the problem does not allow this input, add a constraint to problem.json,\n\
              or write a validator with {command}"
