@@ -308,15 +308,17 @@ fn advice_fields(attempt: &Attempt, search: &Search) -> String {
     text
 }
 
-/// Renders the hint for a solution that exceeded a limit on an input which another solution
-/// answered. Returns an empty string if something else went wrong.
+/// Renders the hint for a solution that ran out of time, memory or stack on an input which another
+/// solution answered. Returns an empty string if something else went wrong.
 fn brute_force_hint(attempt: &Attempt, solutions: &[&Solution]) -> String {
     let Some(SearchFailure::RunFailed { member, .. }) = attempt.failure else {
         return String::new();
     };
     let solution = solutions[member];
     let is_answered = attempt.replies.iter().any(|reply| reply.answer().is_ok());
-    if !exceeds_a_limit(attempt) || !is_answered || solution.expects.is_some() {
+    let failure = attempt.reply_of(member).and_then(Reply::run_failure);
+    let is_out_of_resources = failure.is_some_and(RunFailure::is_out_of_resources);
+    if !is_out_of_resources || !is_answered || solution.expects.is_some() {
         return String::new();
     }
     let comment_start = solution.source.language.info().line_comment;

@@ -222,11 +222,16 @@ impl Search<'_> {
             let time = reply.time.unwrap_or_default() + reply.wait_time;
             if reply.answer().is_ok() {
                 longest_time = longest_time.max(time);
-            } else if plan.has_short_limit(member) {
-                self.pacer.charge(Account::ShortTimeouts, time);
-            } else {
-                self.pacer.charge(Account::RealTimeouts, time);
+                continue;
             }
+            let account = if plan.has_short_limit(member) {
+                Account::ShortTimeouts
+            } else {
+                Account::RealTimeouts
+            };
+            // Memory can run out in no time, but every failure also costs a new process.
+            let min_time = self.cross_check.running[member].short_limit;
+            self.pacer.charge(account, time.max(min_time));
         }
         if let Some(account) = plan.account {
             self.pacer.charge(account, longest_time);

@@ -74,13 +74,14 @@ fn a_hang_that_does_not_come_again_alone_is_a_finding() {
     let body =
         format!("static mut CALLS: u32 = 0; unsafe {{ CALLS += 1; if CALLS == 9 {{ {HANG} }} }} n");
     sandbox.rust("s.rs", &format!("(n: i32) -> i32 {{ {body} }}"));
-    for mode in [&[][..], &["--slowest"]] {
-        let run = sandbox.run(&[&["stress", "p", "--runs", "30"], mode].concat());
-        run.expect(
-            1,
-            &["s.rs gets TLE", "passes when run alone", "keeps state"],
-        );
-    }
+    sandbox.run(&["stress", "p", "--runs", "30"]).expect(
+        1,
+        &["s.rs gets TLE", "passes when run alone", "keeps state"],
+    );
+    // This search gives every call a fresh state, so the ninth call of a process never comes.
+    sandbox
+        .run(&["stress", "p", "--runs", "30", "--slowest"])
+        .expect(0, &["the slowest input found"]);
 }
 
 /// The position of the first multiple of 5, with the given last line.
