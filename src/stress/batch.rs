@@ -109,11 +109,14 @@ pub fn run_batch(
 
     for member in members.iter_mut() {
         member.recent_work /= 2;
+        member.last_batch_time = Duration::ZERO;
     }
     let mut replies_by_input: Vec<Replies> = inputs.iter().map(|_| Replies::default()).collect();
     for result in results {
         let result = result?;
-        members[result.member].recent_work += result.busy_time / 2;
+        let member = &mut members[result.member];
+        member.recent_work += result.busy_time / 2;
+        member.last_batch_time = member.last_batch_time.max(result.busy_time);
         for (input, reply) in result.replies {
             replies_by_input[input].push(result.member, reply);
         }

@@ -114,6 +114,8 @@ pub struct RunningMember {
     pub evidence: Evidence,
     /// About how long the member was busy in each of the last few batches.
     pub recent_work: Duration,
+    /// How long the member took for its part of the last batch, including any wait for a core.
+    pub last_batch_time: Duration,
 }
 
 impl RunningMember {
@@ -142,6 +144,7 @@ impl RunningMember {
             cost: CostModel::default(),
             evidence: Evidence::default(),
             recent_work: Duration::ZERO,
+            last_batch_time: Duration::ZERO,
         }
     }
 

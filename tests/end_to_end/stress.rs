@@ -409,8 +409,10 @@ fn a_broken_limit_is_shrunk_only_while_it_is_clearly_broken() {
         "(n: i32) -> i32 { std::hint::black_box(vec![0_u8; (n.max(0) as usize * 900) << 10]); n }",
     );
     // 2 is the first to need over 1 MB, and 3 the first to need over 2.
-    let found = (0..8).map(|seed| {
-        stress(&sandbox, seed, &[]).document["counterexample"]["input"]["n"]
+    let found = (0..8).map(|seed: u32| {
+        let seed = seed.to_string();
+        let report = sandbox.json(&["stress", "p", "--runs", "100", "--seed", &seed]);
+        report.document["counterexample"]["input"]["n"]
             .as_i64()
             .unwrap()
     });

@@ -137,6 +137,9 @@ impl Search<'_> {
         results: Vec<InputResult>,
         progress: &dyn Fn(Arguments),
     ) -> Result<Option<Finding>> {
+        for result in &results {
+            self.charge_time(&result.plan, &result.replies);
+        }
         let mut finding = None;
         let mut unfinished = Vec::new();
         for result in results {
@@ -154,7 +157,6 @@ impl Search<'_> {
             let has_all_replies = replies.members.len() == plan.calls.len();
             // A failure counts even if another member has not got as far as this input.
             let has_failed = fault.as_ref().is_some_and(|fault| !fault.is_no_answer());
-            self.charge_time(&plan, &replies);
             if !has_all_replies && !has_failed {
                 self.cross_check.record_costs(&input, &replies);
                 unfinished.push(input);
@@ -219,8 +221,8 @@ impl Search<'_> {
     fn charge_time(&mut self, plan: &Plan, replies: &Replies) {
         let mut longest_time = Duration::ZERO;
         for (member, reply) in replies.iter() {
-            let time = reply.time.unwrap_or_default() + reply.wait_time;
             if reply.answer().is_ok() {
+                let time = reply.time.unwrap_or_default() + reply.wait_time;
                 longest_time = longest_time.max(time);
                 continue;
             }
@@ -229,9 +231,11 @@ impl Search<'_> {
             } else {
                 Account::RealTimeouts
             };
-            // Memory can run out in no time, but every failure also costs a new process.
-            let min_time = self.cross_check.running[member].short_limit;
-            self.pacer.charge(account, time.max(min_time));
+            // A failure ends the member's part of the batch, and its reply does not say how long it
+            // waited for a core. The new process that it needs takes about one short limit.
+            let running = &self.cross_check.running[member];
+            self.pacer
+                .charge(account, running.last_batch_time + running.short_limit);
         }
         if let Some(account) = plan.account {
             self.pacer.charge(account, longest_time);
