@@ -15,20 +15,25 @@
 //!
 //! Each of these parts uses only the parts above it:
 //!
-//! | Part        | Job                                                                         |
-//! |-------------|-----------------------------------------------------------------------------|
-//! | `space/`    | Analyses the constraints once: what is allowed where, and how large         |
-//! | `generate/` | Makes one valid input from a source of values, or repairs an edited one     |
-//! | `vary.rs`   | Makes small random edits to an input                                        |
-//! | `shrink/`   | Makes a failing input smaller                                               |
-//! | `provider/` | Chooses sizes and seeds, and runs the problem's own generator and validator |
-//! | `growth/`   | Chooses rising sizes, and worst-case shapes at each size                    |
+//! | Part           | Job                                                                         |
+//! |----------------|-----------------------------------------------------------------------------|
+//! | `space/`       | Analyses the constraints once: what is allowed where, and how large         |
+//! | `shape/`       | Describes large inputs: their proportions, and shapes such as "sorted"      |
+//! | `constants.rs` | Collects the numbers and the strings in the solutions' source               |
+//! | `generate/`    | Makes one valid input from a source of values, or repairs an edited one     |
+//! | `vary.rs`      | Makes small random edits to an input                                        |
+//! | `relate/`      | Edits an input so that its parts match, mirror or add up to each other      |
+//! | `shrink/`      | Makes a failing input smaller                                               |
+//! | `provider/`    | Chooses sizes and seeds, and runs the problem's own generator and validator |
+//! | `growth/`      | Chooses rising sizes, and worst-case shapes at each size                    |
 
+mod constants;
 mod generate;
 mod growth;
 mod path;
 mod provider;
 mod random;
+mod relate;
 mod repeats;
 mod request;
 mod shape;
@@ -38,8 +43,8 @@ mod space;
 mod tests;
 mod vary;
 
-pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, Scaling, SizeStep};
-pub use self::provider::{InputProvider, LargeInputs};
-pub use self::shape::InputShape;
+pub use self::growth::{GrowthInput, GrowthInputs, InputLabel, SizeStep};
+pub use self::provider::{InputProvider, LargeInputs, MAX_GENERATOR_SIZE, SolutionTime};
+pub use self::shape::{InputShape, Scaling};
 pub use self::shrink::ShrunkInput;
 pub use self::space::{InputSpace, MeasuredLength, ReachedSizes, UnreachedSize};

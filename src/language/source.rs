@@ -5,7 +5,9 @@
 
 use std::path::PathBuf;
 
-use super::Language;
+use super::outline::Syntax;
+use super::outline::tokens::{TokenKind, tokenize};
+use super::{Language, cpp};
 use crate::model::{ADAPTER_CLASS, Adapter};
 use crate::problem::Interface;
 
@@ -19,6 +21,30 @@ pub struct Source {
 }
 
 impl Source {
+    /// Splits the source into names, literals and single signs, without its comments. The rules of
+    /// C++ are close enough for this in every language that has `//` comments.
+    pub fn tokens(&self) -> Vec<&str> {
+        let line_comment = match self.language.info().line_comment {
+            "" => "//",
+            known => known,
+        };
+        let syntax = Syntax {
+            line_comment,
+            is_cpp: line_comment == "//",
+            ..cpp::syntax::SYNTAX
+        };
+        let mut tokens = Vec::new();
+        for token in tokenize(&self.text, &syntax) {
+            if token.kind == TokenKind::Directive {
+                let parts = tokenize(&token.text["#".len()..], &syntax);
+                tokens.extend(parts.iter().map(|part| part.text));
+            } else {
+                tokens.push(token.text);
+            }
+        }
+        tokens
+    }
+
     /// Returns the problem's adapter for this source's language, or `None` if there is none.
     pub fn find_adapter<'a>(&self, interface: &'a Interface) -> Option<&'a Adapter> {
         let adapters = &interface.adapters;
@@ -40,24 +66,13 @@ impl Source {
     /// The error says what is missing or different.
     pub fn check_callable(&self, interface: &Interface) -> Result<(), String> {
         if let Some(adapter) = self.find_adapter(interface)
-            && self.has_adapter_class(adapter)
+            && has_adapter_class(self.language, adapter)
         {
             return self.check_called_by(adapter);
         }
         self.language
             .check_signature(&self.text, &interface.signature)
             .map_err(|message| self.add_adapter_hint(interface, message))
-    }
-
-    /// Returns whether the adapter has the class `Adapter`. An adapter without that class only
-    /// supplies code, and verdikt calls the solution directly.
-    fn has_adapter_class(&self, adapter: &Adapter) -> bool {
-        let Ok(functions) = self.language.declarations(&adapter.text) else {
-            return false;
-        };
-        functions
-            .iter()
-            .any(|function| function.owner.as_deref() == Some(ADAPTER_CLASS))
     }
 
     fn check_called_by(&self, adapter: &Adapter) -> Result<(), String> {
@@ -88,4 +103,15 @@ impl Source {
             missing_path.display()
         )
     }
+}
+
+/// Returns whether an adapter in this language has the class `Adapter`. An adapter without that
+/// class only supplies code, and verdikt calls the solution directly.
+pub(super) fn has_adapter_class(language: &dyn Language, adapter: &Adapter) -> bool {
+    let Ok(functions) = language.declarations(&adapter.text) else {
+        return false;
+    };
+    functions
+        .iter()
+        .any(|function| function.owner.as_deref() == Some(ADAPTER_CLASS))
 }

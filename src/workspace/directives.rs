@@ -21,7 +21,7 @@ use crate::words::{quoted_list, shorten};
 
 const KEYWORD: &str = "verdikt";
 /// The word that follows `verdikt:` in the comment of a reference solution.
-pub(super) const REFERENCE_DIRECTIVE: &str = "reference";
+pub const REFERENCE_DIRECTIVE: &str = "reference";
 /// A message quotes at most this many characters of a directive.
 const MAX_QUOTED_CHARS: usize = 40;
 

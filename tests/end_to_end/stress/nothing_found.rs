@@ -16,7 +16,7 @@ fn numbers(keys: serde_json::Value) -> Sandbox {
 /// The hang outlasts the search, and comes after other inputs of the same batch.
 #[test]
 fn a_hang_that_uses_up_the_time_is_a_finding() {
-    let sandbox = numbers(json!({"constraints": ["0 <= n <= 20"], "timeLimitMs": 2500}));
+    let sandbox = numbers(json!({"constraints": ["0 <= n <= 20"], "timeLimitMs": 1100}));
     sandbox.rust(
         "hangs.rs",
         &format!("(n: i32) -> i32 {{ if n == 7 {{ {HANG} }} n * 2 }}"),
@@ -29,7 +29,7 @@ fn a_hang_that_uses_up_the_time_is_a_finding() {
             "--seed",
             "1",
             "--time",
-            "2",
+            "1",
             "--shrink-time",
             "1ms",
         ];
@@ -74,13 +74,14 @@ fn a_hang_that_does_not_come_again_alone_is_a_finding() {
     let body =
         format!("static mut CALLS: u32 = 0; unsafe {{ CALLS += 1; if CALLS == 9 {{ {HANG} }} }} n");
     sandbox.rust("s.rs", &format!("(n: i32) -> i32 {{ {body} }}"));
-    for mode in [&[][..], &["--slowest"]] {
-        let run = sandbox.run(&[&["stress", "p", "--runs", "30"], mode].concat());
-        run.expect(
-            1,
-            &["s.rs gets TLE", "passes when run alone", "keeps state"],
-        );
-    }
+    sandbox.run(&["stress", "p", "--runs", "30"]).expect(
+        1,
+        &["s.rs gets TLE", "passes when run alone", "keeps state"],
+    );
+    // This search gives every call a fresh state, so the ninth call of a process never comes.
+    sandbox
+        .run(&["stress", "p", "--runs", "30", "--slowest"])
+        .expect(0, &["the slowest input found"]);
 }
 
 /// The position of the first multiple of 5, with the given last line.

@@ -3,7 +3,9 @@
 //! The solutions are called *members*, and are identified by their index. `examine.rs` says what
 //! counts as a failure. A *slow* member is one that is allowed to exceed the limits.
 
-use std::time::Duration;
+mod record;
+
+use std::time::{Duration, Instant};
 
 use super::attempt::{Attempt, SearchFailure};
 use super::batch::{Task, run_batch};
@@ -11,13 +13,13 @@ use super::evidence::Stage;
 use super::examine::{Examiner, Fault, Replies};
 use super::measured_input::MeasuredInput;
 use super::member::{CallMode, Role, RunningMember};
-use super::participants::{Member, scaffold_command};
+use super::participants::Member;
 use super::unanswerable::UnanswerableInputs;
 use crate::error::{Error, Result};
 use crate::inputs::InputSpace;
 use crate::judge::{Referee, locate_crashes};
 use crate::language::{BuildRequest, Builder};
-use crate::model::Value;
+use crate::model::{FileRole, Value};
 use crate::parallel;
 use crate::problem::{Interface, Problem};
 use crate::worker::{Reply, Runner};
@@ -55,7 +57,7 @@ pub struct CrossCheck<'a> {
     referees: Vec<Referee<'a>>,
     /// The space that measures the inputs, or `None` if no evidence is collected.
     space: Option<InputSpace<'a>>,
-    /// The last input of [`Self::try_input`]. An input that is timed several times in a row must
+    /// The last input of [`Self::time_input`]. An input that is timed several times in a row must
     /// count as evidence only once.
     last_tried: Option<MeasuredInput>,
 }
@@ -78,7 +80,7 @@ impl<'a> CrossCheck<'a> {
         }
     }
 
-    /// Makes [`Self::try_input`] and [`Self::try_members`] add to the members' evidence.
+    /// Makes [`Self::time_input`] and [`Self::try_members`] add to the members' evidence.
     pub(super) fn collect_evidence(&mut self, suite: &'a Suite) {
         self.space = Some(InputSpace::from_suite(suite));
     }
@@ -119,13 +121,24 @@ impl<'a> CrossCheck<'a> {
     }
 
     /// Runs the [timed members](Self::timed_members) on one input. They run one at a time, so that
-    /// none disturbs the timing of another.
+    /// none disturbs the timing of another. Each gets a fresh state. After `deadline`, only the first
+    /// member is started.
     ///
     /// Any other slow member runs too if it can answer quickly, but the attempt has its reply only
     /// if something went wrong.
-    pub(super) fn try_input(&mut self, input: Vec<Value>, isolation: Isolation) -> Result<Attempt> {
+    pub(super) fn time_input(
+        &mut self,
+        input: Vec<Value>,
+        deadline: Option<Instant>,
+    ) -> Result<Attempt> {
         let timed_members = self.timed_members();
-        let mut replies = self.call_members(&timed_members, isolation.into(), &input)?;
+        let mut replies = Replies::default();
+        for &member in &timed_members {
+            replies.push(member, self.running[member].call(CallMode::Fresh, &input)?);
+            if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+                break;
+            }
+        }
         let mut measured = self.measure(&input);
         if let Some(measured) = &measured {
             for member in self.members_with_role(Role::Slow) {
@@ -298,84 +311,6 @@ impl<'a> CrossCheck<'a> {
         }
     }
 
-    /// Returns whether the answers to an input are checked if there are this many of them.
-    pub(super) fn can_check(&self, answer_count: usize) -> bool {
-        // An interactor is a program that talks to the solution and judges it. With a checker
-        // beside it, the verdict depends on an expected answer after all.
-        let referee = &self.referees[0];
-        let is_judged_by_interactor = self.interface.is_interactive() && !referee.has_checker();
-        let can_compare = answer_count > 1 && referee.can_tell_wrong_answers();
-        is_judged_by_interactor || can_compare
-    }
-
-    /// Adds the replies to one input to the members' evidence and cost models. `fault` is what went
-    /// wrong on that input.
-    pub(super) fn record(
-        &mut self,
-        measured: &mut MeasuredInput,
-        replies: &Replies,
-        fault: Option<&Fault>,
-    ) {
-        let answers = replies.iter().filter(|(_, reply)| reply.answer().is_ok());
-        let answer_count = answers.count();
-        let is_compared = answer_count > 0
-            && self.can_check(answer_count)
-            && !fault.is_some_and(Fault::is_no_answer);
-        if is_compared && !measured.stages.contains(&Stage::Compared) {
-            self.compared_count += 1;
-        }
-        let stage = if is_compared {
-            Stage::Compared
-        } else {
-            Stage::Answered
-        };
-        self.record_costs(measured, replies);
-        for (member, reply) in replies.iter() {
-            if reply.answer().is_ok() {
-                let earlier_stage = measured.stages[member];
-                let evidence = &mut self.running[member].evidence;
-                evidence.record(earlier_stage, stage, &measured.sizes);
-                evidence.record_time(reply.time.unwrap_or_default(), &measured.sizes);
-                measured.stages[member] = earlier_stage.max(stage);
-            }
-        }
-    }
-
-    pub(super) fn record_costs(&mut self, measured: &MeasuredInput, replies: &Replies) {
-        for (member, reply) in replies.iter() {
-            self.running[member].record_cost(&measured.features, reply);
-        }
-    }
-
-    pub(super) fn update_cost_models(&mut self) {
-        for member in &mut self.running {
-            member.cost.update();
-        }
-    }
-
-    /// Measures an input that is not part of a batch. Returns `None` if no evidence is collected.
-    fn measure(&mut self, input: &[Value]) -> Option<MeasuredInput> {
-        let space = self.space.as_ref()?;
-        let member_count = self.members.len();
-        Some(match self.last_tried.take() {
-            Some(last) if last.input == input => last,
-            _ => MeasuredInput::new(input.to_vec(), self.interface, space, member_count),
-        })
-    }
-
-    fn record_single(
-        &mut self,
-        measured: Option<MeasuredInput>,
-        replies: &Replies,
-        fault: Option<&Fault>,
-    ) {
-        if let Some(mut measured) = measured {
-            self.record(&mut measured, replies, fault);
-            self.update_cost_models();
-            self.last_tried = Some(measured);
-        }
-    }
-
     /// Returns warnings about the answers that were not compared.
     pub fn warnings(&self, suite: &Suite) -> Vec<Error> {
         let mut warnings = Vec::new();
@@ -386,7 +321,7 @@ impl<'a> CrossCheck<'a> {
             let message = format!(
                 "the answers were not compared, because `severalAnswers` is set and there is no \
                  checker; add a checker with {}",
-                scaffold_command(suite, "checker")
+                FileRole::Checker.scaffold_command(&suite.problem.name)
             );
             warnings.push(Error::at(suite.folder().join(PROBLEM_FILE), message));
         }
