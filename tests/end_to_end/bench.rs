@@ -202,7 +202,8 @@ fn native_code_is_timed_at_every_place_in_a_cache_line() {
         ofstream("NOTES/cpp-" + to_string(reinterpret_cast<size_t>(&f) % 64));
         return n * 2;
     }"#;
-    let (sandbox, notes) = (Sandbox::doubling(), tempfile::tempdir().unwrap());
+    let sandbox = Sandbox::doubling();
+    let notes = crate::support::shortcuts::folder_at_usual_path();
     sandbox.write(
         "verdikt.toml",
         format!("[sandbox]\nwrite = [{:?}]", notes.path()),

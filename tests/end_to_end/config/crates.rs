@@ -58,7 +58,7 @@ fn a_crate_has_its_features_serves_a_checker_and_is_rebuilt_by_content() {
 
 #[test]
 fn cargo_runs_once() {
-    let sandbox = with_library(", features = ['twice']");
+    let sandbox = with_library(", features = ['twice']").at_new_path();
     let note = format!(
         "std::fs::write({:?}, \"\").unwrap()",
         sandbox.absolute("built")

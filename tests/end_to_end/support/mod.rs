@@ -11,7 +11,7 @@ use std::sync::mpsc;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use self::shortcuts::{PATH_WITHOUT_PROXIES, shared_folder};
+use self::shortcuts::{PATH_WITHOUT_PROXIES, folder_at_usual_path, shared_folder};
 
 pub struct Sandbox {
     folder: TempDir,
@@ -21,7 +21,7 @@ impl Sandbox {
     /// An empty workspace.
     pub fn new() -> Self {
         let sandbox = Self {
-            folder: tempfile::tempdir().unwrap(),
+            folder: folder_at_usual_path(),
         };
         fs::create_dir(sandbox.path("cases")).unwrap();
         sandbox
@@ -52,6 +52,17 @@ impl Sandbox {
             sandbox.cases(&cases);
         }
         sandbox
+    }
+
+    /// Moves the workspace to a path that no earlier run has used. This is for a test that needs to
+    /// see a build happen, when the build depends on the workspace's path.
+    pub fn at_new_path(self) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        for entry in fs::read_dir(self.root()).unwrap() {
+            let entry = entry.unwrap();
+            fs::rename(entry.path(), folder.path().join(entry.file_name())).unwrap();
+        }
+        Self { folder }
     }
 
     pub fn root(&self) -> &Path {
