@@ -83,7 +83,9 @@ fn a_solution_is_held_to_its_limits_and_not_charged_the_interactors_time() {
         ("hoards", "MLE"),
     ];
     let keys = json!({"checkerStyle": "kattis", "timeLimitMs": 1000, "memoryLimitMb": 64});
-    let report = problem(keys, &["37 slow"], &verdicts.map(|(manner, _)| manner)).judge();
+    let sandbox = problem(keys, &["37 slow"], &verdicts.map(|(manner, _)| manner));
+    // Most of the time is spent asleep, so the solutions can all run at once.
+    let report = sandbox.json(&["test", "--jobs", "5"]);
     for (manner, verdict) in verdicts {
         report.expect(&format!("{manner}.rs"), verdict);
     }
@@ -111,7 +113,7 @@ fn a_solution_is_held_to_its_limits_and_not_charged_the_interactors_time() {
 #[test]
 fn a_broken_interactor_is_an_error_and_stops_no_other_case() {
     for style in STYLES {
-        let keys = json!({"checkerStyle": style, "checkerTimeLimitMs": 1000});
+        let keys = json!({"checkerStyle": style, "checkerTimeLimitMs": 400});
         let sandbox = problem(keys, &["1 panic", "2"], &["right"]);
         sandbox.judge().expect("right.rs", "AC").expect_error(&[
             "interactor.rs",
@@ -121,7 +123,7 @@ fn a_broken_interactor_is_an_error_and_stops_no_other_case() {
         sandbox
             .write("cases/p/1.in", "1 hang")
             .json(&["test", "::1"])
-            .expect_error(&["time limit of 1000 ms"]);
+            .expect_error(&["time limit of 400 ms"]);
         sandbox
             .write("cases/p/interactor.rs", "fn main() {}")
             .json(&["test", "::2"])

@@ -64,7 +64,7 @@ pub fn assert_all_end(sandbox: &Sandbox) {
 
 #[test]
 fn a_timeout_takes_the_solutions_children_with_it() {
-    let sandbox = spawner(2000, "loop {}");
+    let sandbox = spawner(1000, "loop {}");
     sandbox.judge().expect("s.rs", "TLE");
     assert_all_end(&sandbox);
     #[cfg(target_os = "linux")]

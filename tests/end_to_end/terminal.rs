@@ -177,9 +177,14 @@ fn progress_is_shown_while_cases_are_checked() {
     let sandbox = Sandbox::doubling();
     sandbox.rust("s.rs", crate::support::DOUBLE);
     // The line is drawn ten times a second, and checking this many cases takes far longer.
+    let count = if cfg!(debug_assertions) {
+        150_000
+    } else {
+        500_000
+    };
     sandbox.write(
         "cases/p/c.jsonl",
-        "{\"input\": [1], \"expected\": 2}\n".repeat(500_000),
+        "{\"input\": [1], \"expected\": 2}\n".repeat(count),
     );
     let (status, screen) = Terminal::start(sandbox.command(&["list"])).finish();
     assert_eq!(status, 0);

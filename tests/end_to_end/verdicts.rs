@@ -238,10 +238,7 @@ fn three_tles_skip_the_rest_on_any_number_of_threads() {
     let sandbox = Sandbox::new();
     sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 50}));
     sandbox.cases(&[0, 1, 0, 0, 1, 0].map(|n| (json!([n]), json!(n))));
-    sandbox.rust(
-        "s.rs",
-        "(n: i32) -> i32 { while n == 0 { std::thread::park() } n }",
-    );
+    sandbox.rust("s.rs", "(n: i32) -> i32 { while n == 0 {} n }");
     for flags in [&["-j1"][..], &["-j4", "--isolate"]] {
         let report = sandbox.json(&[&["test"], flags].concat());
         assert_has(
@@ -304,9 +301,9 @@ fn a_cap_on_the_stack_is_worked_around_or_named() {
 #[test]
 fn a_pass_in_over_half_the_time_limit_is_marked() {
     let sandbox = Sandbox::doubling();
-    sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 3000}));
+    sandbox.problem(&["n: integer"], "integer", json!({"timeLimitMs": 1000}));
     // A sleep is never short, and waiting for a core after it is not counted.
-    let sleep = "std::thread::sleep(std::time::Duration::from_millis(1600))";
+    let sleep = "std::thread::sleep(std::time::Duration::from_millis(520))";
     sandbox.rust(
         "slow.rs",
         &format!("(n: i32) -> i32 {{ if n == 2 {{ {sleep} }} n * 2 }}"),

@@ -56,20 +56,23 @@ fn copies(sandbox: &Sandbox, name: &str) -> Vec<PathBuf> {
 fn rust_modules_and_included_files_are_kept() {
     let solution = "mod _k;\n#[path = \"../../lib/mod.rs\"] mod lib;
         fn f(n: i32) -> i32 { n * _k::K * lib::inner::ONE * include!(\"../q/one.txt\") }";
+    let sandbox = Sandbox::doubling();
+    sandbox
+        .solution("s.rs", solution)
+        .solution("_k.rs", RIGHT_K)
+        .write("solutions/q/one.txt", "1");
+    sandbox
+        .write("lib/mod.rs", "pub mod inner;")
+        .write("lib/inner.rs", "pub const ONE: i32 = 1;");
+    save(&sandbox, &[]);
     for (file, wrong) in [
         ("solutions/p/_k.rs", WRONG_K),
         ("lib/inner.rs", "pub const ONE: i32 = 0;"),
         ("solutions/q/one.txt", "0"),
     ] {
-        let sandbox = Sandbox::doubling();
-        sandbox
-            .solution("s.rs", solution)
-            .solution("_k.rs", RIGHT_K)
-            .write("solutions/q/one.txt", "1");
-        sandbox
-            .write("lib/mod.rs", "pub mod inner;")
-            .write("lib/inner.rs", "pub const ONE: i32 = 1;");
-        check_kept(&sandbox, "s.rs", file, wrong);
+        let right = sandbox.read(file);
+        expect(&compare(sandbox.write(file, wrong)), "s.rs", "WA AC");
+        sandbox.write(file, right);
     }
 }
 
@@ -130,24 +133,26 @@ fn python_modules_and_data_are_kept_wherever_the_solution_finds_them() {
     let solution = "import os, sys\nhere = os.path.dirname(__file__)\nsys.path.append(here + '/../../lib')\n\
         from mine import k\nimport on_path\none = int(open(here + '/one.txt').read())\n\
         def f(n): return n * k.K * one * on_path.ONE";
+    let sandbox = Sandbox::doubling();
+    sandbox.solution("s.py", solution).solution("one.txt", "1");
+    sandbox
+        .write("lib/mine/k.py", "K = 2")
+        .write("more/on_path.py", "ONE = 1");
+    let bench = |flag| {
+        let mut command =
+            sandbox.command(&["bench", "p", "-t", "0.1", "--format", "json", flag, "old"]);
+        Run::of(command.env("PYTHONPATH", "more")).report()
+    };
+    expect(&bench("--save-baseline"), "s.py", "AC -");
     for (file, wrong) in [
         ("lib/mine/k.py", "K = 3"),
         ("solutions/p/one.txt", "0"),
         ("more/on_path.py", "ONE = 0"),
     ] {
-        let sandbox = Sandbox::doubling();
-        sandbox.solution("s.py", solution).solution("one.txt", "1");
-        sandbox
-            .write("lib/mine/k.py", "K = 2")
-            .write("more/on_path.py", "ONE = 1");
-        let bench = |flag| {
-            let mut command =
-                sandbox.command(&["bench", "p", "-t", "0.1", "--format", "json", flag, "old"]);
-            Run::of(command.env("PYTHONPATH", "more")).report()
-        };
-        expect(&bench("--save-baseline"), "s.py", "AC -");
+        let right = sandbox.read(file);
         sandbox.write(file, wrong);
         expect(&bench("--baseline"), "s.py", "WA AC");
+        sandbox.write(file, right);
     }
 }
 
@@ -192,15 +197,16 @@ fn a_file_with_an_absolute_path_is_named_and_an_edit_to_it_stops_the_comparison(
 
 #[test]
 fn it_outlasts_the_target_folder() {
-    let sandbox = Sandbox::doubling();
+    // A whole program has a small driver, which is quick to build in an empty cache.
+    let sandbox = Sandbox::stdio(json!({}), &[("1", "1")]);
     let run = |flag| {
         let mut command =
             sandbox.command(&["bench", "p", "-t", "0.1", "--format", "json", flag, "old"]);
         Run::of(command.env_remove("VERDIKT_CACHE_DIR")).report()
     };
-    sandbox.rust("s.rs", DOUBLE);
+    sandbox.solution("s.rs", "fn main() { print!(\"1\") }");
     run("--save-baseline");
-    fs::remove_dir_all(sandbox.rust("s.rs", WRONG_FOR_TWO).path("target")).unwrap();
+    fs::remove_dir_all(sandbox.solution("s.rs", "fn main() {}").path("target")).unwrap();
     expect(&run("--baseline"), "s.rs", "WA AC");
 }
 

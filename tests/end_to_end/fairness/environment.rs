@@ -23,14 +23,14 @@ fn pythons_variables_change_no_verdict() {
         "s.py",
         "import warnings\nwarnings.warn('old')\nassert input() != '2'",
     );
-    for variable in [
+    // Any one of these would change a verdict if it reached Python.
+    let variables = [
         ("PYTHONOPTIMIZE", "1"),
         ("PYTHONWARNINGS", "error"),
         ("PYTHONIOENCODING", "utf-16"),
-    ] {
-        judge_with(&function, &[variable]).expect("s.py", "AC RE AC");
-        judge_with(&program, &[variable]).expect("s.py", "AC RE");
-    }
+    ];
+    judge_with(&function, &variables).expect("s.py", "AC RE AC");
+    judge_with(&program, &variables).expect("s.py", "AC RE");
 }
 
 #[test]
@@ -48,12 +48,11 @@ fn javas_variables_change_no_verdict() {
         "s.java",
         "class Main { public static void main(String[] words) { assert false; } }",
     );
-    for name in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"] {
-        for options in ["-XX:+UseG1GC", "-ea"] {
-            judge_with(&function, &[(name, options)]).expect("s.java", "AC AC AC");
-            judge_with(&program, &[(name, options)]).expect("s.java", "AC");
-        }
-    }
+    // Either option would change a verdict if it reached the JVM through any of the variables.
+    let variables = ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"]
+        .map(|name| (name, "-XX:+UseG1GC -ea"));
+    judge_with(&function, &variables).expect("s.java", "AC AC AC");
+    judge_with(&program, &variables).expect("s.java", "AC");
 }
 
 #[test]

@@ -1,8 +1,7 @@
 //! Time that a solution loses to other programs, or to a pause, is not held against it.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::os::unix::process::CommandExt;
-use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
@@ -10,6 +9,7 @@ use serde_json::json;
 
 use super::submit;
 use crate::languages::{CPP, Language, PYTHON};
+use crate::support::shortcuts::shared_folder;
 use crate::support::{Report, Run, Sandbox, eventually, in_languages, note_skip, succeeds};
 
 /// A process that ends with the test, also when that fails.
@@ -22,36 +22,50 @@ impl Drop for Running {
     }
 }
 
-/// A core that this process may use, where a command can be held to one.
-fn usable_core() -> Option<String> {
-    let status = fs::read_to_string("/proc/self/status").ok()?;
-    let (_, cores) = status.split_once("Cpus_allowed_list:")?;
-    let core: String = cores
-        .trim_start()
-        .chars()
-        .take_while(char::is_ascii_digit)
-        .collect();
-    if succeeds(&format!("taskset -c {core} true")) {
-        Some(core)
-    } else {
-        None
+/// Returns some cores that this process may use, and that a command can be held to.
+fn usable_cores() -> Vec<String> {
+    let status = fs::read_to_string("/proc/self/status").unwrap_or_default();
+    // The list is written like `0-3,8`.
+    let list = status
+        .lines()
+        .find_map(|line| line.strip_prefix("Cpus_allowed_list:"))
+        .unwrap_or_default();
+    list.trim()
+        .split([',', '-'])
+        .filter(|core| succeeds(&format!("taskset -c '{core}' true")))
+        .map(String::from)
+        .collect()
+}
+
+/// Returns one of `cores`, and a lock that keeps the other tests of this file off that core. Two of
+/// these tests on one core would double the load.
+fn reserve_core(cores: &[String]) -> (&str, File) {
+    loop {
+        for core in cores {
+            let lock = File::create(shared_folder(&format!("load-{core}.lock"))).unwrap();
+            match lock.try_lock() {
+                Ok(()) => return (core, lock),
+                Err(TryLockError::WouldBlock) => {}
+                Err(TryLockError::Error(error)) => panic!("{error}"),
+            }
+        }
+        std::thread::sleep(Duration::from_millis(50));
     }
 }
 
 /// Judges on one core, beside four busy loops. Other tests keep the other cores.
 fn judge_under_load(sandbox: &Sandbox) -> Option<Report> {
-    let Some(core) = usable_core() else {
+    let cores = usable_cores();
+    if cores.is_empty() {
         note_skip("`taskset` does not work here");
         return None;
-    };
+    }
     // Built beforehand, as a compiler would crawl too.
     sandbox.judge();
-    // Two of these tests at once would double the load.
-    let turn = File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("load.lock")).unwrap();
-    turn.lock().unwrap();
+    let (core, _lock) = reserve_core(&cores);
     let on_the_core = |arguments: &[&str]| {
         let mut command = Command::new("taskset");
-        command.args(["-c", &core]).args(arguments);
+        command.args(["-c", core]).args(arguments);
         command
     };
     // A loop also ends by itself if this process is killed.
@@ -62,7 +76,7 @@ fn judge_under_load(sandbox: &Sandbox) -> Option<Report> {
     Some(Run::of(&mut command).report())
 }
 
-/// For a solution that uses 0.6 s of CPU under a limit of 1 s.
+/// For a solution that uses 360 ms of CPU under a limit of 600 ms.
 #[track_caller]
 fn assert_passes_under_load(sandbox: &Sandbox, file: &str) {
     let Some(report) = judge_under_load(sandbox) else {
@@ -71,15 +85,20 @@ fn assert_passes_under_load(sandbox: &Sandbox, file: &str) {
     report.expect(file, "AC");
     let shown_ms = report.results(file)[0]["timeNs"].as_u64().unwrap() / 1_000_000;
     assert!(
-        (400..=1000).contains(&shown_ms),
+        (240..=600).contains(&shown_ms),
         "it is shown with {shown_ms} ms"
     );
 }
 
-fn function_within_a_second() -> Sandbox {
+/// A problem that asks a function to take 360 ms.
+fn function_within(limit_ms: u32) -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.problem(&["ms: integer"], "integer", json!({"timeLimitMs": 1000}));
-    sandbox.cases(&[(json!([600]), json!(0))]);
+    sandbox.problem(
+        &["ms: integer"],
+        "integer",
+        json!({"timeLimitMs": limit_ms}),
+    );
+    sandbox.cases(&[(json!([360]), json!(0))]);
     sandbox
 }
 
@@ -115,7 +134,7 @@ fn a_function_is_judged_and_shown_by_its_own_time(language: &Language) {
         "",
         BURN_IN_PYTHON,
     ];
-    let sandbox = function_within_a_second();
+    let sandbox = function_within(600);
     let file = submit(&sandbox, language, functions);
     assert_passes_under_load(&sandbox, &file);
 }
@@ -125,8 +144,8 @@ fn a_python_program_is_judged_and_shown_by_its_own_time() {
     if PYTHON.is_missing() {
         return;
     }
-    let sandbox = Sandbox::stdio(json!({"timeLimitMs": 1000}), &[("", "")]);
-    sandbox.solution("s.py", &format!("{BURN_IN_PYTHON}f(600)"));
+    let sandbox = Sandbox::stdio(json!({"timeLimitMs": 600}), &[("", "")]);
+    sandbox.solution("s.py", &format!("{BURN_IN_PYTHON}f(360)"));
     assert_passes_under_load(&sandbox, "s.py");
 }
 
@@ -138,9 +157,9 @@ fn a_program_that_works_on_a_thread_is_judged_and_shown_by_its_own_time() {
     let program = "#include <ctime>
         #include <thread>
         int main() {
-            std::thread([] { while (std::clock() < 0.6 * CLOCKS_PER_SEC) continue; }).join();
+            std::thread([] { while (std::clock() < 0.36 * CLOCKS_PER_SEC) continue; }).join();
         }";
-    let sandbox = Sandbox::stdio(json!({"timeLimitMs": 1000}), &[("", "")]);
+    let sandbox = Sandbox::stdio(json!({"timeLimitMs": 600}), &[("", "")]);
     assert_passes_under_load(sandbox.solution("s.cpp", program), "s.cpp");
 }
 
@@ -149,8 +168,7 @@ fn load_excuses_neither_work_nor_sleep() {
     if PYTHON.is_missing() {
         return;
     }
-    let sandbox = function_within_a_second();
-    sandbox.problem(&["ms: integer"], "integer", json!({"timeLimitMs": 200}));
+    let sandbox = function_within(120);
     sandbox.solution("works.py", BURN_IN_PYTHON);
     sandbox.solution(
         "sleeps.py",

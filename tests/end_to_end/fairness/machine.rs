@@ -10,7 +10,31 @@ use walkdir::WalkDir;
 
 use super::{DOUBLING_FUNCTIONS, OK_PROGRAMS, submit};
 use crate::languages::{CPP, JAVA, Language, judge_with};
+use crate::support::shortcuts::shared_folder;
 use crate::support::{Report, Run, Sandbox, in_languages, note_skip, succeeds, tool};
+
+/// Saves work in filling the sandbox's own cache, which starts without verdikt's drivers.
+fn shorten_first_build(sandbox: &Sandbox, language: &Language) {
+    if std::ptr::eq(language, &CPP) {
+        // The precompiled header then holds only a small part of the standard library.
+        sandbox
+            .write(
+                "small/bits/stdc++.h",
+                "#include <cstdio>\n#include <string>",
+            )
+            .write("verdikt.toml", SMALL_CPP_CONFIG);
+    }
+    if std::ptr::eq(language, &JAVA) {
+        // If the shared cache has no driver yet, this fails and verdikt builds one.
+        succeeds(&format!(
+            "mkdir '{own}' && cp -R '{shared}'/java-driver-* '{own}'",
+            own = sandbox.absolute("cache"),
+            shared = shared_folder("cache").display()
+        ));
+    }
+}
+
+const SMALL_CPP_CONFIG: &str = "[cpp]\ninclude = ['small']\nflags = ['-O0', '-std=c++17']";
 
 fn cached_files(sandbox: &Sandbox) -> Vec<PathBuf> {
     let entries = WalkDir::new(sandbox.path("cache"))
@@ -65,6 +89,7 @@ fn assert_only_an_error(report: &Report, file: &str) {
 in_languages!(a_damaged_function_is_built_again: rust java cpp python);
 fn a_damaged_function_is_built_again(language: &Language) {
     let sandbox = Sandbox::doubling();
+    shorten_first_build(&sandbox, language);
     let file = submit(&sandbox, language, DOUBLING_FUNCTIONS);
     sandbox.judge_with_own_cache(&[]).expect(&file, "AC AC AC");
     for path in cached_programs(&sandbox) {
@@ -76,6 +101,7 @@ fn a_damaged_function_is_built_again(language: &Language) {
 in_languages!(a_damaged_driver_is_built_again_for_the_next_edit: rust cpp);
 fn a_damaged_driver_is_built_again_for_the_next_edit(language: &Language) {
     let sandbox = Sandbox::doubling();
+    shorten_first_build(&sandbox, language);
     let file = submit(&sandbox, language, DOUBLING_FUNCTIONS);
     sandbox.judge_with_own_cache(&[]).expect(&file, "AC AC AC");
     for path in cached_files(&sandbox) {
@@ -96,6 +122,7 @@ fn a_damaged_driver_is_built_again_for_the_next_edit(language: &Language) {
 in_languages!(a_program_that_is_damaged_or_deleted_is_built_again: rust java cpp python);
 fn a_program_that_is_damaged_or_deleted_is_built_again(language: &Language) {
     let sandbox = Sandbox::stdio(json!({}), &[("", "ok")]);
+    shorten_first_build(&sandbox, language);
     let file = submit(&sandbox, language, OK_PROGRAMS);
     sandbox.judge_with_own_cache(&[]).expect(&file, "AC");
     for path in cached_programs(&sandbox) {
@@ -109,8 +136,10 @@ fn a_program_that_is_damaged_or_deleted_is_built_again(language: &Language) {
 }
 
 /// Judges each case in a new process, one after another.
-fn judge_in_turn(sandbox: &Sandbox) -> Report {
-    sandbox.let_programs_write();
+fn judge_in_turn(sandbox: &Sandbox, language: &Language) -> Report {
+    shorten_first_build(sandbox, language);
+    let config = fs::read_to_string(sandbox.path("verdikt.toml")).unwrap_or_default();
+    sandbox.write("verdikt.toml", config + "\n[sandbox]\nwrite = ['.']");
     let mut command = sandbox.command(&["test", "--isolate", "--jobs", "1", "--format", "json"]);
     let report = Run::of(command.env("VERDIKT_CACHE_DIR", sandbox.path("cache"))).report();
     assert!(sandbox.path("cache-gone").exists(), "{:#}", report.document);
@@ -138,7 +167,7 @@ def f(cache):
     return 1",
     ];
     let file = submit(&sandbox, language, functions);
-    assert_right_or_error(&judge_in_turn(&sandbox), &file);
+    assert_right_or_error(&judge_in_turn(&sandbox, language), &file);
 }
 
 in_languages!(a_cache_that_goes_between_runs_fails_no_program: rust java cpp python);
@@ -161,11 +190,11 @@ fn a_cache_that_goes_between_runs_fails_no_program(language: &Language) {
             }
         }"#,
         r#"#include <cstdio>
-        #include <iostream>
+        char cache[4096], gone[4200];
         int main() {
-            std::string cache;
-            std::getline(std::cin, cache);
-            std::rename(cache.c_str(), (cache + "-gone").c_str());
+            std::fread(cache, 1, sizeof cache - 1, stdin);
+            std::snprintf(gone, sizeof gone, "%s-gone", cache);
+            std::rename(cache, gone);
         }"#,
         "import os
 cache = input()
@@ -173,7 +202,7 @@ if not os.path.exists(cache + '-gone'):
     os.rename(cache, cache + '-gone')",
     ];
     let file = submit(&sandbox, language, programs);
-    assert_right_or_error(&judge_in_turn(&sandbox), &file);
+    assert_right_or_error(&judge_in_turn(&sandbox, language), &file);
 }
 
 in_languages!(a_cache_that_goes_during_a_build_is_no_compile_error: rust cpp);

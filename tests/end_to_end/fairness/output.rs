@@ -72,7 +72,9 @@ raise ValueError",
 
 in_languages!(output_before_a_hang_is_shown: rust java cpp python);
 fn output_before_a_hang_is_shown(language: &Language) {
-    let sandbox = Sandbox::stdio(json!({"timeLimitMs": 1000}), &[("h", "")]);
+    // The runtime must start and print within the limit.
+    let limit_ms = language.choose([200, 1000, 200, 500]);
+    let sandbox = Sandbox::stdio(json!({"timeLimitMs": limit_ms}), &[("h", "")]);
     let file = submit(&sandbox, language, PRINT_THEN_FAIL);
     assert_has(
         sandbox.judge().expect(&file, "TLE").message(&file, 0),

@@ -108,24 +108,30 @@ fn an_allocation_that_really_fails_is_mle(language: &Language) {
 
 in_languages!(a_compile_error_may_quote_a_broken_machines_words: rust java cpp python);
 fn a_compile_error_may_quote_a_broken_machines_words(language: &Language) {
-    let sources = [
-        r#"compile_error!("WORDS"); fn main() {}"#,
-        r#"class Main { int n = "WORDS"; }"#,
-        "#error \"WORDS\"\nint main() {}",
-        "print('WORDS'))",
-    ];
-    let sandbox = Sandbox::stdio(json!({}), &[("", "")]);
-    let file = language.file("s");
-    for words in [
+    let phrases = [
         "internal compiler error",
         "No space left on device",
         "Cannot allocate memory",
         "linker `cc` not found",
-    ] {
-        sandbox.solution(&file, &language.choose(sources).replace("WORDS", words));
-        assert_has(
-            sandbox.judge().expect(&file, "CE").message(&file, 0),
-            &[words],
-        );
+    ];
+    let mistake = language.choose([
+        r#"compile_error!("WORDS");"#,
+        r#"class CNUMBER { int n = "WORDS"; }"#,
+        r#"#error "WORDS""#,
+        "print('WORDS'))",
+    ]);
+    let main = language.choose(["fn main() {}", "", "int main() {}", ""]);
+    // A compiler reports all the mistakes in a file, but Python reports only the first.
+    let phrases_per_file = language.choose([4, 4, 4, 1]);
+    let sandbox = Sandbox::stdio(json!({}), &[("", "")]);
+    let file = language.file("s");
+    for phrases in phrases.chunks(phrases_per_file) {
+        let mut text = String::new();
+        for (number, phrase) in phrases.iter().enumerate() {
+            let line = mistake.replace("NUMBER", &number.to_string());
+            text += &(line.replace("WORDS", phrase) + "\n");
+        }
+        let report = sandbox.solution(&file, &(text + main)).judge();
+        assert_has(report.expect(&file, "CE").message(&file, 0), phrases);
     }
 }

@@ -1,6 +1,7 @@
 //! Neither verdikt nor a compiler takes all of the machine's memory.
 
 use std::fs::{self, File};
+use std::time::SystemTime;
 
 use serde_json::{Value, json};
 
@@ -15,7 +16,7 @@ fn peak_megabytes(process: u32) -> Option<u64> {
     Some(kilobytes >> 10)
 }
 
-/// Runs a command that must succeed, and never hold 100 MB.
+/// Runs a command that must succeed, and never hold 50 MB.
 #[track_caller]
 fn run_lean(sandbox: &Sandbox, arguments: &[&str]) -> Report {
     let mut command = sandbox.command(arguments);
@@ -29,7 +30,7 @@ fn run_lean(sandbox: &Sandbox, arguments: &[&str]) -> Report {
         std::thread::sleep(std::time::Duration::from_millis(2));
     }
     assert!(run.wait().unwrap().success(), "{}", sandbox.read("report"));
-    assert!(peak < 100, "{arguments:?} held {peak} MB");
+    assert!(peak < 50, "{arguments:?} held {peak} MB");
     Report {
         status: 0,
         document: serde_json::from_str(&sandbox.read("report")).unwrap(),
@@ -67,13 +68,13 @@ fn assert_100_cases_are_read_in_turn(input: &str, answer: &str, program: &str) {
 fn large_inputs_are_read_when_they_are_needed() {
     let program =
         r#"fn main() { print!("{}", std::io::read_to_string(std::io::stdin()).unwrap().len()) }"#;
-    assert_100_cases_are_read_in_turn(&"x".repeat(5_000_000), "5000000", program);
+    assert_100_cases_are_read_in_turn(&"x".repeat(2_000_000), "2000000", program);
 }
 
 #[test]
 fn large_answers_are_read_when_they_are_needed() {
-    let program = r#"fn main() { print!("{}", "x".repeat(5_000_000)) }"#;
-    assert_100_cases_are_read_in_turn("", &"x".repeat(5_000_000), program);
+    let program = r#"fn main() { print!("{}", "x".repeat(2_000_000)) }"#;
+    assert_100_cases_are_read_in_turn("", &"x".repeat(2_000_000), program);
 }
 
 #[track_caller]
@@ -140,17 +141,19 @@ fn a_compiler_that_needs_gigabytes_is_stopped(language: &Language) {
     for level in 0..24 {
         cpp += &format!("#define T{} T{level} T{level}\n", level + 1);
     }
-    // Either compiler then needs 3 to 5 GB.
-    cpp += "#ifdef __clang__\nAFTER_EXPANDING(T24)\n#else\nAFTER_EXPANDING(T23)\n#endif\nint main() {}";
+    // clang needs 3 to 5 GB for the macro. gcc fills its memory sooner by reading an endless file.
+    cpp += "#ifdef __clang__\nAFTER_EXPANDING(T24)\n#else\n#include \"/dev/zero\"\n#endif\nint main() {}";
 
     let sandbox = Sandbox::stdio(json!({}), &[("", "")]);
     let file = language.file("s");
-    sandbox.solution(&file, language.choose([rust, &java, &cpp, ""]));
+    // The comment is new in each run, so the cache cannot hold a build that was made with no cap.
+    let source = language.choose([rust, &java, &cpp, ""]);
+    sandbox.solution(&file, &format!("{source} // {:?}", SystemTime::now()));
     // If the cap is missing, this wider one keeps the machine safe.
     let mut command = sandbox.command_after(
         "ulimit -c 0; ulimit -S -d 6000000",
         &["test", "--format", "json"],
     );
-    let report = Run::of(command.env("VERDIKT_CACHE_DIR", sandbox.path("cache"))).report();
+    let report = Run::of(&mut command).report();
     assert_has(report.expect(&file, "CE").message(&file, 0), &["2 GB"]);
 }
