@@ -13,16 +13,23 @@ writes the text that the program did not flush.
 `QuickExit` registers a handler before the program starts, so Python calls that handler at the end of
 step 2. The handler looks at the objects that the program has made. If none has a finalizer that matters,
 the handler flushes the two streams and ends the process. In any doubt it returns, and step 3 follows.
+If the program has left nothing to do in steps 1 and 2, `QuickExit` does not wait for them.
+
+The process that forks has called `gc.freeze`, which hides all older objects from the garbage collector.
+That is how the program's own objects are found.
 """
 
 from __future__ import annotations
 
+import _thread
 import atexit
 import gc
 import io
 import os
 import sys
 
+# PyPy has no `gc.freeze`, but its teardown is quick anyway.
+CAN_FREEZE = hasattr(gc, "freeze")
 GENERATOR_TYPE = type(item for item in "")
 # The finalizers of these streams have nothing to write. Their subclasses might have.
 HARMLESS_STREAM_TYPES = frozenset([io.BufferedReader, io.BytesIO, io.FileIO, io.StringIO])
@@ -35,19 +42,32 @@ class QuickExit:
     def __init__(self, is_allowed: bool) -> None:
         # This stays None while the program runs, and also if the status is left for Python to work out.
         self.status: int | None = None
-        # PyPy cannot list only the program's objects, and its teardown is quick. In development mode,
-        # the teardown warns about files that were left open.
-        if is_allowed and hasattr(gc, "freeze") and not sys.flags.dev_mode:
-            atexit.register(self.exit_if_safe)
+        # In development mode, the teardown warns about files that were left open.
+        self.is_allowed = is_allowed and CAN_FREEZE and not sys.flags.dev_mode
+        if CAN_FREEZE:
+            atexit.register(self.before_teardown)
 
     def __enter__(self) -> None:
-        pass
+        if self.is_allowed:
+            self.handler_count = atexit._ncallbacks()
 
     def __exit__(self, _type: object, error: BaseException | None, _traceback: object) -> None:
-        if error is None:
-            self.status = 0
-        elif isinstance(error, SystemExit):
-            self.status = exit_status(error.code)
+        if error is not None and not isinstance(error, SystemExit):
+            return
+        code = None if error is None else error.code
+        self.status = exit_status(code)
+        # Python still has to print the message of `sys.exit("message")`.
+        if not self.is_allowed or isinstance(code, str):
+            return
+        if _thread._count() == 0 and atexit._ncallbacks() == self.handler_count:
+            self.exit_if_safe()
+
+    def before_teardown(self) -> None:
+        if self.is_allowed:
+            self.exit_if_safe()
+        # A hidden object is never collected. If it refers to an object of the program's, as the cache of
+        # `typing` does, then the finalizer of the program's object would not run.
+        gc.unfreeze()
 
     def exit_if_safe(self) -> None:
         has_usual_streams = sys.stdout is sys.__stdout__ and sys.stderr is sys.__stderr__
@@ -56,8 +76,8 @@ class QuickExit:
         try:
             if has_finalizers():
                 return
-            sys.stdout.flush()
             sys.stderr.flush()
+            sys.stdout.flush()
         except Exception:
             return  # A stream is closed or full, for example. Python deals with that in its usual way.
         os._exit(self.status)
@@ -76,7 +96,6 @@ def exit_status(code: object) -> int | None:
 
 def has_finalizers() -> bool:
     """Returns whether an object of the program's has a finalizer that could have a visible effect."""
-    # `gc.freeze` was called before the fork, so this lists only the objects that were made after it.
     objects = gc.get_objects()
     types = set(map(type, objects)) - HARMLESS_STREAM_TYPES
     doubtful_types = {kind for kind in types if hasattr(kind, "__del__")}

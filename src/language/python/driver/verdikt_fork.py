@@ -26,7 +26,7 @@ import os
 import sys
 from time import perf_counter_ns
 
-from verdikt_exit import QuickExit
+from verdikt_exit import CAN_FREEZE, QuickExit
 from verdikt_imports import Imports
 from verdikt_protocol import (
     CALLING,
@@ -77,16 +77,18 @@ class ForkServer:
         if needs_large_stack():
             __import__("threading")
 
+        # A child shares the parent's memory until it writes to that memory. The garbage collector writes
+        # to every object that it visits, so it is told to ignore the objects that exist now.
+        if CAN_FREEZE:
+            gc.freeze()
+        source.prepare_program()
+
         # A child sends *notices* on this pipe. They are single bytes that say why it crashed.
         self.notice_reader, self.notice_writer = os.pipe()
         os.set_blocking(self.notice_reader, False)
 
     def fork_for_each_request(self) -> list[str]:
         """Answers requests. This returns only in a child, with the program's command-line arguments."""
-        # A child shares the parent's memory until it writes to that memory. The garbage collector writes
-        # to every object that it visits, so it is told to leave the parent's objects alone.
-        if hasattr(gc, "freeze"):
-            gc.freeze()
         send(READY)
         while True:
             arguments = read_request()
@@ -156,18 +158,15 @@ def has_children() -> bool:
 
 def read_request() -> list[str]:
     """Waits for a request, and returns the program's command-line arguments."""
-    request = io.BytesIO(read_exactly(to_length(read_exactly(LENGTH_BYTES))))
-    request.read(REQUEST_HEADER_BYTES + TAG_BYTES)
+    length = int.from_bytes(read_exactly(LENGTH_BYTES), "little")
+    texts = read_exactly(length)[REQUEST_HEADER_BYTES + TAG_BYTES + LENGTH_BYTES :]
     arguments = []
-    for _ in range(to_length(request.read(LENGTH_BYTES))):
-        request.read(TAG_BYTES)
-        length = to_length(request.read(LENGTH_BYTES))
-        arguments.append(os.fsdecode(request.read(length)))
+    while texts:
+        start = TAG_BYTES + LENGTH_BYTES
+        end = start + int.from_bytes(texts[TAG_BYTES:start], "little")
+        arguments.append(os.fsdecode(texts[start:end]))
+        texts = texts[end:]
     return arguments
-
-
-def to_length(field: bytes) -> int:
-    return int.from_bytes(field, "little")
 
 
 def read_exactly(length: int) -> bytes:

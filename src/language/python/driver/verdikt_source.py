@@ -195,12 +195,11 @@ class Source:
             excerpt = "".join(context[1:])
             sys.exit(f"{self.shown_path}:{line}: {message}{excerpt}".rstrip())
 
-    def run_as_program(self, code: CodeType, arguments: list[str]) -> None:
-        """Runs the file's compiled code as `__main__`, with these command-line arguments."""
-        sys.argv = [self.shown_path, *arguments]
+    def prepare_program(self) -> None:
+        """Does the part of running a whole program that is the same for every input."""
         sys.excepthook = lambda _type, error, _traceback: self.on_uncaught_exception(error)
-        needs_thread = needs_large_stack()
-        if needs_thread or "threading" in self.text:
+        self.needs_thread = needs_large_stack()
+        if self.needs_thread or "threading" in self.text:
             import threading
 
             # Programs often start a thread to get a larger stack. Without this hook, a crash in that
@@ -208,10 +207,15 @@ class Source:
             threading.excepthook = lambda crash: self.on_uncaught_exception(crash.exc_value)
         # verdikt_start.py is still running, so its module must stay alive after it is replaced.
         self.start_module = sys.modules["__main__"]
-        names = vars(self.new_module("__main__"))
+        self.new_module("__main__")
         set_recursion_limit()
+
+    def run_program(self, code: CodeType, arguments: list[str]) -> None:
+        """Runs the file's compiled code as `__main__`. `prepare_program` must have been called."""
+        sys.argv = [self.shown_path, *arguments]
+        names = vars(sys.modules["__main__"])
         os.write(NOTICE_FD, STARTED_NOTICE)
-        if needs_thread:
+        if self.needs_thread:
             run_on_large_stack(lambda: exec(code, names))
         else:
             exec(code, names)

@@ -29,14 +29,15 @@ if function_to_debug:
 if action == "check":
     source.check_syntax()
 elif action == "run":
-    source.run_as_program(source.compile(), arguments)
+    source.prepare_program()
+    source.run_program(source.compile(), arguments)
 elif action == "fork":
     from verdikt_fork import ForkServer
 
     server = ForkServer(source)
     arguments = server.fork_for_each_request()
     with server.quick_exit:
-        source.run_as_program(server.code, arguments)
+        source.run_program(server.code, arguments)
 else:
     from verdikt_driver import serve
 

@@ -186,6 +186,12 @@ fn imports_give_the_same_modules_as_in_a_new_process() {
         ),
         // The compiler warns about this line in every run.
         ("import heapq; heapq is 1", "True"),
+        // The cache of `typing` refers to the class, and so to the file, which is flushed anyway.
+        (
+            "import heapq, typing\nout = open(1, 'w', closefd=False); out.write('!')\n\
+             class Node:\n def f(self): pass\ntyping.List[Node]",
+            "True!",
+        ),
         // The C library's buffer is flushed at the exit.
         (
             "import ctypes, heapq; ctypes.CDLL(None).printf(b'!')",
