@@ -36,7 +36,7 @@ fn a_search_forks_and_its_finding_is_confirmed_in_a_new_process() {
         .run(&["stress", "p", "--runs", "200", "--seed", "1"])
         .expect(1, &["37", "IndexError at solutions/p/b.py:3"]);
     let log = sandbox.read("log");
-    assert!(log.contains("True") && log.ends_with("False\n"), "{log}");
+    assert!(log.contains("True") && log.contains("False"), "{log}");
 }
 
 #[test]

@@ -202,7 +202,7 @@ impl Runner {
 
     /// Returns whether `input` still gets the verdict `limit` (`TLE` or `MLE`) with three times
     /// the time or twice the memory. An input that only just exceeds a limit would fail in some
-    /// runs and succeed in others.
+    /// runs and succeed in others. The call is made in a new process.
     pub fn far_exceeds_limit(&self, limit: Verdict, input: &[Value]) -> Result<bool> {
         let mut program = Program::clone(&self.program);
         if limit == Verdict::TimeLimit {
@@ -252,7 +252,7 @@ impl Runner {
     /// Runs one input in the warm worker, and again in a new process if the result is in doubt.
     /// Returns `None` if the program cannot run warm.
     fn run_if_warm(&mut self, input: &[Value]) -> Option<Result<Reply>> {
-        // The worker is put back below, unless the runner has to do without it from now on.
+        // The worker is put back below, if it is still worth using.
         let mut warm_worker = self.warm_worker.take()?;
         let result = match warm_worker.run(input) {
             WarmRun::Trusted(reply) => Ok(*reply),

@@ -20,8 +20,9 @@
 //! For example, a search shrinks an input on which line 7 crashes, and 100 smaller inputs crash on
 //! that line too. Only the first crash is run twice.
 //!
-//! A warm run is *wasted* if the worker has to be replaced after it, although the program kept to
-//! its limits. If most runs are wasted, the runner goes back to fresh runs.
+//! A warm run is *wasted* if it leaves something behind, such as a file or a thread, or if the fresh
+//! run does not confirm its failure. The worker is then replaced. If most runs are wasted, the
+//! runner goes back to fresh runs.
 //!
 //! # Invariants
 //!
@@ -56,7 +57,7 @@ pub enum WarmRun {
     Trusted(Box<Reply>),
     /// The input must be run fresh, and the reply given to [`WarmWorker::compare_with_fresh_run`].
     Doubted(FailureKind),
-    /// The worker cannot run this program, on this input or any other.
+    /// The worker cannot run this program, and must not be used again.
     Impossible,
 }
 
@@ -130,7 +131,7 @@ impl WarmWorker {
         self.runs += 1;
         if self.worker.has_retired() || !self.worker.has_empty_folder() {
             self.restart();
-            // A doubted run is counted later, when the fresh run's result is known.
+            // `compare_with_fresh_run` decides whether a doubted run was wasted.
             if matches!(run, WarmRun::Trusted(_)) {
                 self.wasted_runs += 1;
             }

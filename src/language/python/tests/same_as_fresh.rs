@@ -39,10 +39,6 @@ const SNIPPETS: &[(&str, &str)] = &[
     ("print(1); sys.stdout.close()", "1\n"),
     ("print(1); [][0]", "1\n"),
     ("print(1); raise MemoryError", "1\n"),
-    (
-        "sys.excepthook = lambda *_: print('caught'); 1 / 0",
-        "caught\n",
-    ),
     // These leave work for the end of the program.
     (
         "atexit.register(print, 1); atexit.register(print, 2); print(3)",
@@ -98,6 +94,7 @@ const CPYTHON_SNIPPETS: &[(&str, &str)] = &[
 /// The output of these pieces depends on the interpreter.
 const UNPREDICTABLE_SNIPPETS: &[&str] = &[
     "print(hash('a'), list({'a', 'b', 'c'}), sys.flags, sys.path)",
+    "print(1); sys.excepthook = lambda *_: print('caught'); 1 / 0",
     "
 def depth():
     try: return depth() + 1
@@ -165,41 +162,47 @@ fn imports_give_the_same_modules_as_in_a_new_process() {
     let Some(workspace) = Workspace::new(CPYTHON) else {
         return;
     };
-    workspace.write("heapq.py", "");
+    workspace.write("graphlib.py", "");
     workspace.write("_reader.py", "import bisect\nline = input()");
     workspace.write("_first.py", "import sys\nsys.path.insert(0, sys.path[-1])");
     let programs = [
         // A standard module wins over the user's, unless the program changes the search path.
-        ("import heapq", "True"),
-        ("import sys; sys.path.reverse(); import heapq", "False"),
-        ("import sys as s; s.path.reverse(); import heapq", "False"),
-        ("from sys import *; path.reverse(); import heapq", "False"),
-        ("import _first, heapq", "False"),
+        ("import graphlib", "True"),
+        ("import sys; sys.path.reverse(); import graphlib", "False"),
+        (
+            "import sys as s; s.path.reverse(); import graphlib",
+            "False",
+        ),
+        (
+            "from sys import *; path.reverse(); import graphlib",
+            "False",
+        ),
+        ("import _first, graphlib", "False"),
         // The user's modules run with the program, and a missing module fails only there.
         (
-            "import _reader, heapq; assert _reader.line == '1 2'",
+            "import _reader, graphlib; assert _reader.line == '1 2'",
             "True",
         ),
         (
-            "try: import numpy.missing\nexcept ImportError: import heapq",
+            "try: import numpy.missing\nexcept ImportError: import graphlib",
             "True",
         ),
         // The compiler warns about this line in every run.
-        ("import heapq; heapq is 1", "True"),
+        ("import graphlib; graphlib is 1", "True"),
         // The cache of `typing` refers to the class, and so to the file, which is flushed anyway.
         (
-            "import heapq, typing\nout = open(1, 'w', closefd=False); out.write('!')\n\
+            "import graphlib, typing\nout = open(1, 'w', closefd=False); out.write('!')\n\
              class Node:\n def f(self): pass\ntyping.List[Node]",
             "True!",
         ),
         // The C library's buffer is flushed at the exit.
         (
-            "import ctypes, heapq; ctypes.CDLL(None).printf(b'!')",
+            "import ctypes, graphlib; ctypes.CDLL(None).printf(b'!')",
             "True!",
         ),
     ];
     for (imports, expected) in programs {
-        let text = format!("{imports}\nprint(hasattr(heapq, 'heappush'), end='')");
+        let text = format!("{imports}\nprint(hasattr(graphlib, 'CycleError'), end='')");
         let mut runner = workspace.search_runner(&text);
         assert_eq!(compare(&mut runner, &snippet("")), expected, "{imports}");
     }

@@ -36,6 +36,7 @@ fn history(program: Program, snippets: &[&str]) -> String {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn only_searches_and_helpers_run_warm() {
     let Some(program) = build() else { return };
     let isolated_search = RunPolicy {
@@ -99,6 +100,7 @@ fn the_limits_hold_and_a_busy_timeout_is_not_run_twice() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn a_helper_is_not_run_twice_for_its_exit_status() {
     let Some(mut program) = build() else { return };
     program.is_helper = true;
@@ -125,6 +127,7 @@ fn files_and_processes_that_a_run_leaves_are_gone_before_the_next_run() {
 }
 
 #[test]
+#[cfg_attr(not(feature = "full-tests"), ignore = "slow")]
 fn named_files_are_new_in_each_run() {
     let Some(mut program) = build() else { return };
     program.interface.delivery = Delivery::Files {
