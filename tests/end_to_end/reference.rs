@@ -186,6 +186,61 @@ fn a_reference_that_gets_a_stored_case_wrong_has_no_vote() {
         .expect(0, &["ref.py is not used for answers", "new/1  14"]);
 }
 
+/// Returns the number in each case that `gen` added.
+fn generated_numbers(sandbox: &Sandbox, document: &Value) -> Vec<i64> {
+    let mut numbers = Vec::new();
+    for added in document["added"].as_array().unwrap() {
+        let case: Value =
+            serde_json::from_str(&sandbox.read(added["path"].as_str().unwrap())).unwrap();
+        let number = case["input"]["n"].as_i64().unwrap();
+        assert_eq!(case["expected"], 2 * number);
+        numbers.push(number);
+    }
+    numbers
+}
+
+#[test]
+fn gen_keeps_to_what_a_lone_reference_can_finish() {
+    let sandbox = doubling(&[1]);
+    add_reference(&sandbox, SLOW);
+    let report = sandbox.json(&["gen", "p", "--count", "8", "--seed", "1"]);
+    let numbers = generated_numbers(&sandbox, &report.document);
+    assert_eq!(
+        (report.status, numbers.len()),
+        (0, 8),
+        "{:#}",
+        report.document
+    );
+    assert!(numbers.iter().all(|&number| number <= 100), "{numbers:?}");
+    let warnings = report.document["warnings"].to_string();
+    assert_has(
+        &warnings,
+        &[
+            "smaller than the problem allows",
+            "verdikt scaffold p solution",
+        ],
+    );
+}
+
+#[test]
+fn gen_takes_the_large_answers_from_the_other_solutions() {
+    let sandbox = doubling(&[1]);
+    add_reference(&sandbox, SLOW);
+    sandbox.rust("good.rs", DOUBLE);
+    // It is wrong on every new input. Once the reference has shown that, it has no vote.
+    sandbox.solution("bad.py", "def f(n): return 2");
+    let report = sandbox.json(&["gen", "p", "--count", "8", "--seed", "1"]);
+    let numbers = generated_numbers(&sandbox, &report.document);
+    assert_eq!(
+        (report.status, numbers.len()),
+        (1, 8),
+        "{:#}",
+        report.document
+    );
+    assert!(numbers.contains(&1_000_000), "{numbers:?}");
+    assert_eq!(report.document["failed"][0]["wrong"], json!(["bad.py"]));
+}
+
 #[test]
 fn growth_does_not_fail_for_a_reference_that_exceeds_a_limit() {
     for too_large in ["while True: pass", "raise MemoryError"] {

@@ -141,10 +141,15 @@ fn a_checker_and_a_validator_get_the_values_too() {
 fn a_format_that_cannot_be_read_is_named() {
     let format = [
         "n",
-        "a_{1,1}",
-        "a_{1,2} a_{2,2}",
+        "w_1",
+        "a_{1,1,1} ... a_{1,w_1,1}",
         "...",
-        "a_{1,n} ... a_{n,n}",
+        "a_{1,1,n} ... a_{1,w_1,n}",
+        "...",
+        "w_n",
+        "a_{n,1,1} ... a_{n,w_n,1}",
+        "...",
+        "a_{n,1,n} ... a_{n,w_n,n}",
     ];
     let sandbox = Sandbox::stdio(json!({"format": format}), &[]);
     sandbox
