@@ -164,7 +164,7 @@ impl<'a> Jury<'a> {
             return None;
         }
         let message = format!(
-            "{id} alone gave the answer for {} that the reference {} cannot finish; \
+            "{id} alone answered {}, because the reference {} is too slow there; \
              add a second fast solution to confirm such answers",
             count(unconfirmed, "input"),
             reference.id

@@ -8,7 +8,7 @@
 //! 1. Every input gets the whole time limit.
 //! 2. Every input gets the *short limit*, which is a tenth of the time limit.
 //! 3. An input gets the short limit if it is smaller than every input that has timed out. Any other
-//!    input is not run.
+//!    input is not run. Of two inputs with equally many values, the one with smaller numbers is smaller.
 //!
 //! For example, take a limit of 2 s, a budget of 1 and 5 timeouts, and 20 inputs of rising size that
 //! are all too large. The runner waits for 2 s once, then for 0.2 s five times, and leaves out the
@@ -53,8 +53,33 @@ pub struct SlowRunner {
     policy: RunPolicy,
     budget: TimeoutBudget,
     timeouts: usize,
-    /// The size of the smallest input that has timed out.
-    smallest_timeout_size: usize,
+    /// The size of the smallest input that has timed out, if any has.
+    smallest_timeout: Option<InputSize>,
+}
+
+/// How large an input is. The fields are compared in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct InputSize {
+    value_count: usize,
+    largest_number: u64,
+}
+
+impl InputSize {
+    fn of(input: &[Value]) -> Self {
+        Self {
+            value_count: Value::size_of_all(input),
+            largest_number: largest_number(input),
+        }
+    }
+}
+
+/// Returns the greatest distance from zero of any whole number among the values.
+fn largest_number(values: &[Value]) -> u64 {
+    let numbers = values.iter().map(|value| match value {
+        Value::Int(number) => number.unsigned_abs(),
+        _ => largest_number(value.items()),
+    });
+    numbers.max().unwrap_or(0)
 }
 
 impl SlowRunner {
@@ -70,7 +95,7 @@ impl SlowRunner {
             policy,
             budget,
             timeouts: 0,
-            smallest_timeout_size: usize::MAX,
+            smallest_timeout: None,
         }
     }
 
@@ -114,10 +139,15 @@ impl SlowRunner {
         let budget = self.budget;
         let is_budget_spent = self.has_short_limit()
             && self.timeouts - budget.with_whole_limit >= budget.with_short_limit;
-        if is_budget_spent && Value::size_of_all(input) >= self.smallest_timeout_size {
+        if is_budget_spent && !self.is_smaller_than_every_timeout(input) {
             return None;
         }
         Some(&mut self.runner)
+    }
+
+    fn is_smaller_than_every_timeout(&self, input: &[Value]) -> bool {
+        self.smallest_timeout
+            .is_none_or(|smallest| InputSize::of(input) < smallest)
     }
 
     /// Counts the failure if it is a timeout, and shortens the limit when the budget says so.
@@ -126,7 +156,9 @@ impl SlowRunner {
             return;
         }
         self.timeouts += 1;
-        self.smallest_timeout_size = self.smallest_timeout_size.min(Value::size_of_all(input));
+        if self.is_smaller_than_every_timeout(input) {
+            self.smallest_timeout = Some(InputSize::of(input));
+        }
         if self.timeouts == self.budget.with_whole_limit {
             let mut program = Program::clone(&self.program);
             program.limits.time /= SHORT_LIMIT_DIVISOR;

@@ -131,7 +131,7 @@ fn function_instructions(request: &ScaffoldRequest, skeletons: &dyn Skeletons) -
         (FileRole::Generator, _) => {
             let names = interface.input_names().into_iter();
             let names: Vec<String> = names.map(|name| skeletons.identifier(name)).collect();
-            let order = if names.len() > 1 { ", in that order" } else { "" };
+            let order = if names.len() > 1 { " together, in that order" } else { "" };
             format!(
                 "Return {}{order}. Make every random choice from `seed`. {}",
                 quoted_list(&names),

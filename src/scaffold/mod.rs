@@ -194,8 +194,9 @@ fn skeleton(
         .format()
         .is_some_and(|format| format.read_steps().is_none())
     {
-        let message = "verdikt cannot write code that reads this `format`, because its rows \
-                       are written as columns and differ in length; read the input yourself";
+        let message = "verdikt cannot write code that reads this `format`, because it has \
+                       matrices of several sizes that are written column by column; \
+                       read the input yourself";
         diagnostics
             .warnings
             .push(request.problem_file_error(message));

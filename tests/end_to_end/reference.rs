@@ -64,14 +64,11 @@ fn a_broken_limit_is_a_skip_with_its_reason() {
 
 #[test]
 fn after_many_timeouts_only_smaller_cases_are_run() {
-    let mut cases = vec![("large", "1"); 8];
-    cases.push(("s", "1"));
-    let sandbox = Sandbox::stdio(json!({"timeLimitMs": 500}), &cases);
-    let program = "// verdikt: reference
-        fn main() { while std::io::stdin().lines().any(|line| line.unwrap() == \"large\") { loop {} } }";
-    let report = sandbox.solution("ref.rs", program).judge();
-    report.expect("ref.rs", &("SKIP ".repeat(8) + "WA"));
-    assert_has(report.message("ref.rs", 5), &["ran past 50 ms"]);
+    let sandbox = doubling(&[101, 102, 103, 104, 105, 106, 107, 7]);
+    let function = "(n: i32) -> i32 { if n > 100 { loop {} } 0 }\n// verdikt: reference";
+    let report = sandbox.rust("ref.rs", function).judge();
+    report.expect("ref.rs", &("SKIP ".repeat(7) + "WA"));
+    assert_has(report.message("ref.rs", 5), &["ran past 30 ms"]);
     assert_has(report.message("ref.rs", 6), &["was not run"]);
 }
 
