@@ -23,7 +23,6 @@ fn solution(claim: &str) -> Solution {
         id: String::new(),
         source,
         expects: None,
-        is_reference: false,
         claim: ComplexityClaim::parse(claim),
         is_reference: false,
     }
