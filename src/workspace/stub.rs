@@ -182,6 +182,6 @@ mod tests {
 
     #[test]
     fn the_fingerprint_of_stored_files_does_not_change() {
-        assert_eq!(fingerprint(CODE, "#"), 0x0);
+        assert_eq!(fingerprint(CODE, "#"), 3_805_913_052);
     }
 }
