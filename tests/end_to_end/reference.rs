@@ -64,14 +64,11 @@ fn a_broken_limit_is_a_skip_with_its_reason() {
 
 #[test]
 fn after_many_timeouts_only_smaller_cases_are_run() {
-    let mut cases = vec![("large", "1"); 8];
-    cases.push(("s", "1"));
-    let sandbox = Sandbox::stdio(json!({"timeLimitMs": 500}), &cases);
-    let program = "// verdikt: reference
-        fn main() { while std::io::stdin().lines().any(|line| line.unwrap() == \"large\") { loop {} } }";
-    let report = sandbox.solution("ref.rs", program).judge();
-    report.expect("ref.rs", &("SKIP ".repeat(8) + "WA"));
-    assert_has(report.message("ref.rs", 5), &["ran past 50 ms"]);
+    let sandbox = doubling(&[101, 102, 103, 104, 105, 106, 107, 7]);
+    let function = "(n: i32) -> i32 { if n > 100 { loop {} } 0 }\n// verdikt: reference";
+    let report = sandbox.rust("ref.rs", function).judge();
+    report.expect("ref.rs", &("SKIP ".repeat(7) + "WA"));
+    assert_has(report.message("ref.rs", 5), &["ran past 30 ms"]);
     assert_has(report.message("ref.rs", 6), &["was not run"]);
 }
 
@@ -184,6 +181,61 @@ fn a_reference_that_gets_a_stored_case_wrong_has_no_vote() {
     sandbox
         .run(&["bless", "p"])
         .expect(0, &["ref.py is not used for answers", "new/1  14"]);
+}
+
+/// Returns the number in each case that `gen` added.
+fn generated_numbers(sandbox: &Sandbox, document: &Value) -> Vec<i64> {
+    let mut numbers = Vec::new();
+    for added in document["added"].as_array().unwrap() {
+        let case: Value =
+            serde_json::from_str(&sandbox.read(added["path"].as_str().unwrap())).unwrap();
+        let number = case["input"]["n"].as_i64().unwrap();
+        assert_eq!(case["expected"], 2 * number);
+        numbers.push(number);
+    }
+    numbers
+}
+
+#[test]
+fn gen_keeps_to_what_a_lone_reference_can_finish() {
+    let sandbox = doubling(&[1]);
+    add_reference(&sandbox, SLOW);
+    let report = sandbox.json(&["gen", "p", "--count", "8", "--seed", "1"]);
+    let numbers = generated_numbers(&sandbox, &report.document);
+    assert_eq!(
+        (report.status, numbers.len()),
+        (0, 8),
+        "{:#}",
+        report.document
+    );
+    assert!(numbers.iter().all(|&number| number <= 100), "{numbers:?}");
+    let warnings = report.document["warnings"].to_string();
+    assert_has(
+        &warnings,
+        &[
+            "smaller than the problem allows",
+            "verdikt scaffold p solution",
+        ],
+    );
+}
+
+#[test]
+fn gen_takes_the_large_answers_from_the_other_solutions() {
+    let sandbox = doubling(&[1]);
+    add_reference(&sandbox, SLOW);
+    sandbox.rust("good.rs", DOUBLE);
+    // It is wrong on every new input. Once the reference has shown that, it has no vote.
+    sandbox.solution("bad.py", "def f(n): return 2");
+    let report = sandbox.json(&["gen", "p", "--count", "8", "--seed", "1"]);
+    let numbers = generated_numbers(&sandbox, &report.document);
+    assert_eq!(
+        (report.status, numbers.len()),
+        (1, 8),
+        "{:#}",
+        report.document
+    );
+    assert!(numbers.contains(&1_000_000), "{numbers:?}");
+    assert_eq!(report.document["failed"][0]["wrong"], json!(["bad.py"]));
 }
 
 #[test]
