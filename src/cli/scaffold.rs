@@ -9,7 +9,6 @@ use super::options::GlobalOptions;
 use super::output::{CommandOutput, ExitStatus};
 use crate::error::{Diagnostics, Result};
 use crate::model::FileRole;
-use crate::report::invocation::Invocation;
 use crate::scaffold::{ChoiceReason, Scaffold, ScaffoldRequest, write_scaffold};
 use crate::words::terminal_safe;
 
@@ -60,7 +59,8 @@ pub fn run(global: &GlobalOptions, arguments: &ScaffoldArguments) -> Result<Exit
     };
     let scaffold = write_scaffold(&request, arguments.language.as_deref(), &mut diagnostics)?;
 
-    let next_command = next_command(&request, &global.invocation());
+    // The filter `@NAME` selects exactly this problem.
+    let next_command = global.invocation().command("check", &[&format!("@{name}")]);
     let output = CommandOutput {
         text: terminal_safe(render_text(&scaffold, &next_command)),
         json: json!({
@@ -75,17 +75,6 @@ pub fn run(global: &GlobalOptions, arguments: &ScaffoldArguments) -> Result<Exit
         diagnostics,
     };
     output.print(global.format)
-}
-
-/// Returns the command that uses the file once it is filled in.
-fn next_command(request: &ScaffoldRequest, invocation: &Invocation) -> String {
-    // The filter `@NAME` selects exactly this problem.
-    let filter = format!("@{}", request.problem.name);
-    let command = match request.role {
-        FileRole::Solution | FileRole::Checker | FileRole::Validator => "test",
-        FileRole::Reference | FileRole::Generator => "stress",
-    };
-    invocation.command(command, &[&filter])
 }
 
 fn render_text(scaffold: &Scaffold, next_command: &str) -> String {

@@ -111,6 +111,15 @@ impl Suite {
         }
     }
 
+    /// Returns the step to take if the generated inputs stay too small, for the end of a message.
+    pub fn how_to_generate_largest_inputs(&self) -> String {
+        if self.helpers.generator.is_some() {
+            "make the generator give the largest inputs when its size is 100".to_owned()
+        } else {
+            self.how_to_add(FileRole::Generator)
+        }
+    }
+
     /// Returns an error that points at the problem's folder under `solutions/`.
     pub fn solutions_error(&self, message: impl Into<String>) -> Error {
         Error::at(solutions_folder(&self.problem.name), message)

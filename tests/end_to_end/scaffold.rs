@@ -43,7 +43,7 @@ fn it_says_where_the_file_is_and_what_to_do_next() {
             &[
                 "wrote solutions/p/reference.rs",
                 "this problem's solutions use that language most",
-                "Next: fill in solutions/p/reference.rs, then verdikt stress --root",
+                "Next: fill in solutions/p/reference.rs, then verdikt check --root",
             ],
         );
     assert_has(

@@ -4,6 +4,7 @@
 
 use crate::check::Gap;
 use crate::inputs::UnreachedSize;
+use crate::model::FileRole;
 use crate::report::invocation::Invocation;
 use crate::report::stress::list_unread_rules;
 use crate::words::{count, quoted_list};
@@ -13,7 +14,6 @@ pub fn describe(gap: &Gap, suite: &Suite, invocation: &Invocation) -> String {
     let problem = &suite.problem.name;
     let problem_file = suite.folder().join(PROBLEM_FILE);
     let problem_file = problem_file.display();
-    let scaffold = |kind: &str| invocation.command("scaffold", &[problem, kind]);
     let add = invocation.command("add", &[problem]);
     match gap {
         Gap::NotRun(reason) => format!("the solution was not run: {reason}"),
@@ -32,20 +32,18 @@ pub fn describe(gap: &Gap, suite: &Suite, invocation: &Invocation) -> String {
             quoted_list(names)
         ),
         Gap::Unread => format!(
-            "the generated inputs may break these rules; write each as a constraint, or check it \
-             in a validator (`{}`), and then remove it from `unread` in {problem_file}:\n{}",
-            scaffold("validator"),
+            "the generated inputs may break the rules below; in {problem_file}, replace each of \
+             them under `unread` by a line under `constraints`, or else remove it and {}:\n{}",
+            validator_advice(suite),
             list_unread_rules(suite)
         ),
         Gap::NoChecker => format!(
-            "the answers were not checked, because several answers are right; run `{}`, and fill \
-             in the checker",
-            scaffold("checker")
+            "the answers were not checked, because several answers are right; {}",
+            suite.how_to_add(FileRole::Checker)
         ),
         Gap::NoReference => format!(
-            "there is no other solution to compare the answers with; run `{}`, and fill in a brute \
-             force",
-            scaffold("reference")
+            "there is no other solution to compare the answers with; {}",
+            suite.how_to_add(FileRole::Reference)
         ),
         Gap::OthersFailed => {
             "no other solution is left to compare the answers with; correct the other solutions"
@@ -64,16 +62,23 @@ pub fn describe(gap: &Gap, suite: &Suite, invocation: &Invocation) -> String {
             count(*compared as usize, "input")
         ),
         Gap::SizesNotReached(sizes) => format!(
-            "the largest inputs were not tried: {}; raise --time, or run `{}` and make them there",
+            "the largest inputs were not tried ({}); raise --time, or {}",
             list_unreached(sizes),
-            scaffold("generator")
+            suite.how_to_generate_largest_inputs()
         ),
         Gap::SizesTooLarge(sizes) => format!(
-            "the largest inputs have over a million values, and were not tried: {}; run `{}` and \
-             make them there",
+            "the largest inputs were not tried ({}), because verdikt generates at most about a \
+             million values; {}",
             list_unreached(sizes),
-            scaffold("generator")
+            suite.how_to_generate_largest_inputs()
         ),
+    }
+}
+
+fn validator_advice(suite: &Suite) -> String {
+    match &suite.helpers.validator {
+        Some(validator) => format!("check it in {}", validator.path.display()),
+        None => suite.how_to_add(FileRole::Validator),
     }
 }
 
