@@ -33,7 +33,7 @@ pub static PYPY: Language = Language::new("python", "py").chosen_by("[python]\nc
 static C: Language = Language::new("c", "c");
 static GO: Language = Language::new("go", "go");
 static JAVASCRIPT: Language = Language::new("javascript", "js");
-static KOTLIN: Language = Language::new("kotlin", "kt");
+pub static KOTLIN: Language = Language::new("kotlin", "kt");
 
 impl Language {
     const fn new(name: &'static str, extension: &'static str) -> Self {
