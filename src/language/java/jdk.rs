@@ -78,6 +78,21 @@ const PROGRAM_JVM_FLAGS: [&str; 6] = [
     "-Dsun.reflect.noInflation=true",
 ];
 
+/// The further flags for a JVM that runs a whole program many times, and loads its classes again for
+/// each run.
+pub const WARM_JVM_FLAGS: [&str; 5] = [
+    // The next flag but one is deprecated. The JVM's warning would look like the program's output.
+    "-XX:-PrintWarnings",
+    "-XX:+UnlockDiagnosticVMOptions",
+    // The classes come from a compiler, so checking them in each run would only cost time. The check
+    // would also load the missing class that `ClassPatcher.java` puts in code which may never run.
+    "-XX:-BytecodeVerificationRemote",
+    // Each run calls a newly loaded `main` once, so generating code for that call is a waste. The
+    // first flag is for Java 17, and the second is for later releases.
+    "-Dsun.reflect.noInflation=false",
+    "-Djdk.reflect.useNativeAccessorOnly=true",
+];
+
 // The young generation, where the JVM puts new objects, gets an eighth of the memory limit, within
 // these bounds.
 const YOUNG_GENERATION_DIVISOR: u64 = 8;
@@ -171,8 +186,9 @@ impl Jdk {
         Ok(())
     }
 
-    /// Returns the start of the command that runs a program: `java` and its flags.
-    pub fn java_command_line(&self, request: &BuildRequest) -> Vec<OsString> {
+    /// Returns the start of the command that runs a program: `java` and its flags. The
+    /// `extra_flags` override the usual flags, and the user's own flags override both.
+    pub fn java_command_line(&self, request: &BuildRequest, extra_flags: &[&str]) -> Vec<OsString> {
         let mut flags = COMMON_JVM_FLAGS.map(String::from).to_vec();
         flags.extend(PROGRAM_JVM_FLAGS.map(String::from));
         if request.purpose == BuildPurpose::Timing {
@@ -189,6 +205,7 @@ impl Jdk {
         if self.enables_preview(request) {
             flags.push(ENABLE_PREVIEW.to_owned());
         }
+        flags.extend(extra_flags.iter().map(|&flag| flag.to_owned()));
         self.java.command_line(&flags)
     }
 }

@@ -7,17 +7,23 @@
 //! A *whole program* has its own `main` and reads its input as text, unlike a function or a class
 //! on LeetCode. An *adapter* is an optional source file of the problem, which supplies code to the
 //! solution or calls the solution. An *outline* holds a file's tokens, classes and functions.
+//!
+//! A search runs a whole program on very many inputs, and a new JVM for each input would take most
+//! of the time. So such a program also gets a *warm command*, which starts one JVM for many runs.
+//! `driver/warm/WarmWorker.java` explains how those runs are kept apart.
 
 mod jdk;
 mod rewrite;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use std::ffi::OsString;
 use std::path::PathBuf;
 
 pub use self::jdk::{JAVA, JAVAC};
 
-use self::jdk::Jdk;
+use self::jdk::{Jdk, WARM_JVM_FLAGS};
 use self::rewrite::JavaPackage;
 use self::syntax::SYNTAX;
 use super::builder::Builder;
@@ -44,7 +50,14 @@ const DRIVER_FILES: &[(&str, &str)] = driver_files![
     "WholeProgram.java",
     "Wire.java",
     "supplied/NestedInteger.java",
-    "supplied/Pair.java"
+    "supplied/Pair.java",
+    "warm/AllowedApi.java",
+    "warm/ClassPatcher.java",
+    "warm/StandardStreams.java",
+    "warm/Substitutes.java",
+    "warm/WarmLoader.java",
+    "warm/WarmRun.java",
+    "warm/WarmWorker.java"
 ];
 
 /// The usual name of the solution's copy, without `.java`. A source that declares no class, as
@@ -59,6 +72,9 @@ const FUNCTION_DRIVER: &str = "verdikt.Driver";
 
 /// The driver's main class for a whole program.
 const WHOLE_PROGRAM_DRIVER: &str = "verdikt.WholeProgram";
+
+/// The driver's main class for running a whole program many times in one JVM.
+const WARM_DRIVER: &str = "verdikt.WarmWorker";
 
 /// The methods that lists and linked sets gained in Java 21.
 const JAVA_21_LIST_METHODS: [&str; 7] = [
@@ -111,15 +127,15 @@ impl Language for Java {
         // has compiled, because a syntax error can hide a function from the outline.
         let classes = solution.compile(builder, &jdk, &driver, plan.as_ref().ok())?;
 
-        let main_class_and_arguments = if request.is_whole_program() {
-            solution.whole_program_arguments()?
+        let driver_arguments = if request.is_whole_program() {
+            vec![solution.main_class()?]
         } else {
             solution.function_driver_arguments(&plan?)
         };
         let launch = JvmLaunch {
             class_path: [classes.folder.clone(), driver.folder],
             compiled_file: &solution.file_name,
-            main_class_and_arguments,
+            driver_arguments,
         };
         launch.into_program(&jdk, request, classes)
     }
@@ -141,7 +157,7 @@ pub fn jar_program(
     let launch = JvmLaunch {
         class_path: [jar.clone(), driver.folder],
         compiled_file,
-        main_class_and_arguments: vec![WHOLE_PROGRAM_DRIVER.into(), jar.into()],
+        driver_arguments: vec![jar.into()],
     };
     launch.into_program(&jdk, request, build)
 }
@@ -299,23 +315,19 @@ impl<'a> JavaSolution<'a> {
         ))
     }
 
-    /// Returns the driver's main class for a whole program, and the name of the class to run.
-    fn whole_program_arguments(&self) -> BuildResult<Vec<OsString>> {
+    /// Returns the name of the class that starts a whole program.
+    fn main_class(&self) -> BuildResult<OsString> {
         let Some(class) = find_main_class(&self.outline) else {
             let message = "no top-level class has a `main(String[])` method; add that method";
             return Err(self.request.compile_error(message));
         };
-        Ok(vec![
-            WHOLE_PROGRAM_DRIVER.into(),
-            self.qualified_name(class),
-        ])
+        Ok(self.qualified_name(class))
     }
 
-    /// Returns the driver's main class for a function or class problem, and the arguments that tell
-    /// the driver what to call.
+    /// Returns the arguments that tell the driver what to call in a function or class problem.
     fn function_driver_arguments(&self, plan: &CallPlan) -> Vec<OsString> {
         let class = plan.owner.unwrap_or(DEFAULT_FILE_STEM);
-        let mut arguments = vec![FUNCTION_DRIVER.into(), self.qualified_name(class)];
+        let mut arguments = vec![self.qualified_name(class)];
         arguments.extend(plan.driver_arguments().into_iter().map(OsString::from));
         arguments
     }
@@ -365,29 +377,43 @@ struct JvmLaunch<'a> {
     class_path: [PathBuf; 2],
     /// The name under which the solution's copy was compiled.
     compiled_file: &'a str,
-    main_class_and_arguments: Vec<OsString>,
+    /// The arguments that follow the name of the driver's main class.
+    driver_arguments: Vec<OsString>,
 }
 
 impl JvmLaunch<'_> {
     fn into_program(self, jdk: &Jdk, request: &BuildRequest, build: Build) -> BuildResult<Program> {
-        let Ok(class_path) = std::env::join_paths(self.class_path) else {
+        let Ok(class_path) = std::env::join_paths(&self.class_path) else {
             let message = "Java cannot load classes from a path that contains a colon; \
                 set VERDIKT_CACHE_DIR to a path without a colon";
             return Err(Error::at(&build.folder, message).into());
         };
-        let mut command = jdk.java_command_line(request);
-        // With these properties, the driver puts the user's own paths in stack traces.
-        for (copy_name, user_path) in user_files(request, self.compiled_file) {
-            command.push(format!("-Dverdikt.shown.{copy_name}={user_path}").into());
-        }
-        command.extend(["-cp".into(), class_path]);
-        command.extend(self.main_class_and_arguments);
+        let command_line = |driver_class: &str, extra_flags: &[&str]| {
+            let mut command = jdk.java_command_line(request, extra_flags);
+            // With these properties, the driver puts the user's own paths in stack traces.
+            for (copy_name, user_path) in user_files(request, self.compiled_file) {
+                command.push(format!("-Dverdikt.shown.{copy_name}={user_path}").into());
+            }
+            command.extend(["-cp".into(), class_path.clone(), driver_class.into()]);
+            command.extend_from_slice(&self.driver_arguments);
+            command
+        };
+        let driver_class = if request.is_whole_program() {
+            WHOLE_PROGRAM_DRIVER
+        } else {
+            FUNCTION_DRIVER
+        };
         let runtime = Runtime {
             is_interpreter: true,
             has_jit: true,
             limits_own_memory: true,
             ..Runtime::NATIVE
         };
-        Ok(request.program(build, command, runtime))
+        let mut program = request.program(build, command_line(driver_class, &[]), runtime);
+        // A helper, such as a checker, always gets a new JVM, because nothing confirms its results.
+        if request.is_whole_program() && !program.is_helper {
+            program.warm_command = Some(command_line(WARM_DRIVER, &WARM_JVM_FLAGS));
+        }
+        Ok(program)
     }
 }

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.jar.JarFile;
 
 /**
- * Runs a Java or Kotlin program that has its own {@code main}.
+ * Runs a Java or Kotlin program that has its own {@code main}, once. {@link WarmWorker} runs such a
+ * program many times in one JVM.
  *
  * <p>This class sends verdikt <i>notices</i>, which are single bytes on descriptor 3. One notice says
  * that the JVM has started, so that its start-up is not timed. The others say why the program crashed.
@@ -47,24 +48,26 @@ public final class WholeProgram implements Thread.UncaughtExceptionHandler {
         if (main == null) {
             throw new NoSuchMethodException(args[0] + ".main(String[])");
         }
+        callMain(main, Arrays.copyOfRange(args, 1, args.length));
+    }
 
+    static void callMain(Method main, String[] programArgs) throws ReflectiveOperationException {
         main.setAccessible(true);
         Object receiver = null;
         if (!Modifier.isStatic(main.getModifiers())) {
-            Constructor<?> constructor = mainClass.getDeclaredConstructor();
+            Constructor<?> constructor = main.getDeclaringClass().getDeclaredConstructor();
             constructor.setAccessible(true);
             receiver = constructor.newInstance();
         }
         if (main.getParameterCount() == 0) {
             main.invoke(receiver);
         } else {
-            String[] programArgs = Arrays.copyOfRange(args, 1, args.length);
             main.invoke(receiver, new Object[] {programArgs});
         }
     }
 
     /** Returns the name of the main class, or null if the jar's manifest names none. */
-    private static String mainClassName(String nameOrJarPath) throws IOException {
+    static String mainClassName(String nameOrJarPath) throws IOException {
         if (!nameOrJarPath.startsWith("/")) {
             return nameOrJarPath;
         }
@@ -74,7 +77,7 @@ public final class WholeProgram implements Thread.UncaughtExceptionHandler {
     }
 
     /** Returns {@code main(String[])}, or else {@code main()}, or else null. */
-    private static Method findMain(Class<?> mainClass) {
+    static Method findMain(Class<?> mainClass) {
         Method withoutParameters = null;
         for (Method method : mainClass.getDeclaredMethods()) {
             if (!method.getName().equals("main")) {
@@ -97,9 +100,7 @@ public final class WholeProgram implements Thread.UncaughtExceptionHandler {
         try {
             Throwable thrown = Source.unwrap(wrapped);
             notices.write(crashNotice(thrown));
-            printStackTrace(thread, thrown);
-            System.out.flush();
-            Source.writeTrace(thrown);
+            reportCrash(thread, thrown);
         } catch (IOException ignored) {
             // The exit status still tells verdikt that the program failed.
         } finally {
@@ -107,7 +108,7 @@ public final class WholeProgram implements Thread.UncaughtExceptionHandler {
         }
     }
 
-    private static int crashNotice(Throwable thrown) {
+    static int crashNotice(Throwable thrown) {
         if (thrown instanceof OutOfMemoryError) {
             return OUT_OF_MEMORY_NOTICE;
         }
@@ -115,6 +116,13 @@ public final class WholeProgram implements Thread.UncaughtExceptionHandler {
             return STACK_OVERFLOW_NOTICE;
         }
         return EXCEPTION_NOTICE;
+    }
+
+    /** Describes a crash on standard error and in the trace file. */
+    static void reportCrash(Thread thread, Throwable thrown) throws IOException {
+        printStackTrace(thread, thrown);
+        System.out.flush();
+        Source.writeTrace(thrown);
     }
 
     /** Prints a short stack trace in the JVM's format, with the user's own file names. */

@@ -12,7 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The pipes between {@link Driver} and verdikt, and the constants of their binary protocol.
+ * The pipes between verdikt and a {@link Driver} or a {@link WarmWorker}, and the constants of their
+ * binary protocol.
  *
  * <p>verdikt sends <i>requests</i>, which hold arguments. The driver replies with <i>frames</i>. A
  * value in either is a tag byte followed by a body. {@code src/worker/protocol/} specifies the formats.
@@ -69,7 +70,10 @@ final class Wire {
     static final byte RAISED = 4;
     static final byte OUT_OF_MEMORY = 5;
     static final byte TOO_LARGE = 6;
+    static final byte EXITED = 7;
     static final byte REJECTED = 8;
+    static final byte RETIRING = 9;
+    static final byte UNSUPPORTED = 10;
 
     /** These bytes follow each call's printed output, so that verdikt knows which call printed what. */
     private static final byte[] MARKER =
@@ -168,6 +172,11 @@ final class Wire {
     void endPrintedOutput() throws IOException {
         System.out.flush();
         System.err.flush();
+        writeMarker();
+    }
+
+    /** Marks the end of this call's output, and flushes nothing. */
+    void writeMarker() throws IOException {
         markers.write(MARKER);
     }
 }
