@@ -80,12 +80,16 @@ const PROGRAM_JVM_FLAGS: [&str; 6] = [
 
 /// The further flags for a JVM that runs a whole program many times, and loads its classes again for
 /// each run.
+///
+/// The JIT compilers keep their usual settings. With the simple compiler alone, a tiny input would
+/// take less time, but a large input could exceed a time limit that it meets in a new JVM.
 pub const WARM_JVM_FLAGS: [&str; 5] = [
-    // The next flag but one is deprecated. The JVM's warning would look like the program's output.
+    // These two flags let the JVM accept the third one without a warning, which would look like
+    // text that the program has printed.
     "-XX:-PrintWarnings",
     "-XX:+UnlockDiagnosticVMOptions",
-    // The classes come from a compiler, so checking them in each run would only cost time. The check
-    // would also load the missing class that `ClassPatcher.java` puts in code which may never run.
+    // The classes come from a compiler, so verifying them in each run would only cost time. The
+    // verifier would also look for the class `Missing` too early: see `ClassPatcher.java`.
     "-XX:-BytecodeVerificationRemote",
     // Each run calls a newly loaded `main` once, so generating code for that call is a waste. The
     // first flag is for Java 17, and the second is for later releases.

@@ -8,7 +8,8 @@ import java.util.jar.JarFile;
 
 /**
  * Loads the solution's classes again, so that their static fields start as they would in a new process.
- * {@link Driver} creates one of these loaders for each reload. Other classes come from the usual loader.
+ * {@link Driver} creates one of these loaders for each reload, and {@link WarmRun} one for each run.
+ * Other classes come from the usual loader.
  */
 class FreshLoader extends ClassLoader {
     /** The solution's classes are in the first entry of the class path: a folder, or a jar for Kotlin. */

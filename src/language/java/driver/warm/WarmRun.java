@@ -28,7 +28,7 @@ import java.util.Map;
  * <ul>
  *   <li>Only the first end counts. A later exit or exception is ignored.
  *   <li>The end closes the run's standard streams, without flushing them.
- *   <li>If an output file changes after the end, the run is unsupported, and has no result.
+ *   <li>If an output file changes after the end, the run has no result, and verdikt repeats it in a new JVM.
  *   <li>The JVM is used again only if all of the program's threads have finished.
  * </ul>
  */
@@ -37,7 +37,7 @@ final class WarmRun {
     private static final int CRASH_STATUS = 1;
     /** While the worker waits for a thread, it looks this often whether another thread has ended the run. */
     private static final long POLL_MS = 5;
-    /** After an early end, the program's threads get this long to finish. A new JVM would cost as much. */
+    /** After the end, the program's threads get this long to finish. A new JVM would cost about as much. */
     private static final long FINISH_TIME_NS = 200_000_000;
 
     // The program may change these, so each run starts by setting them again.

@@ -20,8 +20,9 @@ import java.nio.ByteOrder;
  *   <li>If a run leaves a thread behind, this worker sends the frame <i>retiring</i>, and verdikt replaces it.
  * </ul>
  *
- * <p>One difference remains: {@code Object.hashCode} gives other numbers in each run. So a {@code HashSet}
- * of objects that do not override that method may have another order, as it may on another machine.
+ * <p>Numbers that the JVM chooses itself do differ between runs, such as those of {@code Object.hashCode} and
+ * the 0 in the name {@code Thread-0}. So a {@code HashSet} of objects that do not override {@code hashCode}
+ * may have another order, as it may on another machine.
  *
  * <p>{@code src/worker/protocol/} specifies the requests and the frames.
  */
