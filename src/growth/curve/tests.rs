@@ -23,6 +23,7 @@ fn solution(claim: &str) -> Solution {
         id: String::new(),
         source,
         expects: None,
+        is_reference: false,
         claim: ComplexityClaim::parse(claim),
     }
 }
