@@ -178,7 +178,7 @@ impl Constraints {
     }
 
     /// Returns an upper bound on how many different values a variable can have.
-    pub(super) fn max_distinct_values(&self, id: VariableId, intervals: &Intervals) -> Number {
+    pub fn max_distinct_values(&self, id: VariableId, intervals: &Intervals) -> Number {
         let variable = &self.variables[id];
         let Interval { low, high } = intervals[id];
         let mut max_count =
@@ -217,6 +217,34 @@ impl Constraints {
             max_count = max_count.min((count as i64).into());
         }
         max_count
+    }
+
+    /// Returns how many different characters the strings of a variable can have, or `None` if no rule says so.
+    pub fn alphabet_size(&self, text: &Variable) -> Option<usize> {
+        let character = Variable {
+            path: [&text.path[..], &[None]].concat(),
+            ty: Type::Character,
+            ..text.clone()
+        };
+        let mut sizes = Vec::new();
+        if let Some(id) = self.id_of(&character) {
+            let count = self.max_distinct_values(id, &self.intervals);
+            if count.is_finite() {
+                sizes.push(count.to_i64() as usize);
+            }
+        }
+        for rule in &self.rules {
+            if let Some(Condition::Matches(item, pattern)) = rule.condition()
+                && self.applies_to_all_values(rule, item, text)
+            {
+                let widths = pattern
+                    .alphabet()
+                    .into_iter()
+                    .map(|(first, last)| (first..=last).count());
+                sizes.extend(widths.reduce(usize::saturating_add));
+            }
+        }
+        sizes.into_iter().min()
     }
 
     /// Returns whether a rule about `item` applies to every value of the variable.

@@ -274,8 +274,19 @@ fn first_repeated(values: &[Value]) -> Option<&Value> {
     if values.is_sorted_by(|left, right| left < right) {
         return None;
     }
+    // Sorting hashes is much faster than a set of values. Equal values have equal hashes, except
+    // for the floats 0.0 and -0.0, which a list can hold.
+    let mut hashes: Vec<u64> = values.iter().map(|value| value.fingerprint(0)).collect();
+    hashes.sort_unstable();
+    if hashes.is_sorted_by(|left, right| left < right) && !values.iter().any(has_float) {
+        return None;
+    }
     let mut seen = BTreeSet::new();
     values.iter().find(|value| !seen.insert(*value))
+}
+
+fn has_float(value: &Value) -> bool {
+    matches!(value, Value::Float(_)) || value.items().iter().any(has_float)
 }
 
 /// Compares two values of a group. A group of doubles can hold integers too, because `2.0` evaluates to `2`.

@@ -79,7 +79,7 @@ impl Expr {
 
     /// Creates `left operator right`. It computes the result at once if both sides are numbers, and it keeps a
     /// shifted index in the form `i + shift`, so `(i + 1) - 1` becomes `i`.
-    pub(super) fn arithmetic(operator: Operator, left: Self, right: Self) -> Self {
+    pub fn arithmetic(operator: Operator, left: Self, right: Self) -> Self {
         if let (Self::Number(left), Self::Number(right)) = (&left, &right)
             && let Some(number) = operator.apply(*left, *right)
         {

@@ -130,8 +130,49 @@ impl Constraints {
                 Requirement::Property(Property::Unique, nodes.clone()),
                 Requirement::Property(Property::Ascending, nodes.clone()),
             ],
-            _ => Vec::new(),
+            Requirement::Condition(condition) => self.bounds_through_formulas(condition),
+            Requirement::Property(..) => Vec::new(),
         }
+    }
+
+    /// Joins a new comparison with the earlier ones that have the same formula: `k <= n * m` and `n * m <= 100` give
+    /// `k <= 100`. The intervals of `n` and `m` alone would allow a much larger `k`.
+    fn bounds_through_formulas(&self, new: &Condition) -> Vec<Requirement> {
+        let mut bounds = Vec::new();
+        for earlier in self.rules.iter().filter_map(Rule::condition) {
+            bounds.extend(self.bound_through_formula(new, earlier));
+            bounds.extend(self.bound_through_formula(earlier, new));
+        }
+        bounds
+    }
+
+    /// Returns `k <= 100` if `inner` is like `k <= n * m`, and `outer` is like `n * m <= 100`.
+    fn bound_through_formula(&self, inner: &Condition, outer: &Condition) -> Option<Requirement> {
+        let Condition::Compare(left, _, right) = inner else {
+            return None;
+        };
+        let ((value @ Expr::Place(_), formula @ Expr::Arithmetic(..))
+        | (formula @ Expr::Arithmetic(..), value @ Expr::Place(_))) = (left, right)
+        else {
+            return None;
+        };
+        let (outer_relation, limit @ Expr::Number(_)) = outer.comparison_of(formula)? else {
+            return None;
+        };
+        let (inner_relation, _) = inner.comparison_of(value)?;
+        let is_one_number = formula
+            .places()
+            .all(|place| self.variable_of(place).is_single());
+        if is_one_number && inner_relation.is_upper_bound() && outer_relation.is_upper_bound() {
+            let is_strict = inner_relation == Relation::Less || outer_relation == Relation::Less;
+            let relation = if is_strict {
+                Relation::Less
+            } else {
+                Relation::AtMost
+            };
+            return Some(Requirement::compare(value.clone(), relation, limit.clone()));
+        }
+        None
     }
 }
 
