@@ -64,7 +64,9 @@ pub struct Draft<'s> {
     pub intervals: Intervals,
     cache: EvalCache,
     /// The hashes of the values that a `unique` rule does not allow a second time.
-    used_values: HashSet<u64>,
+    pub used_values: HashSet<u64>,
+    /// Whether the current root is only being sketched, because it will be rearranged afterwards.
+    pub is_sketch: bool,
     /// The characters that the string being made may have. It is empty if no pattern limits them.
     pub allowed_characters: Vec<CharRange>,
     /// The list in which one row must be as long as possible, if the caller asks for that.
@@ -82,6 +84,7 @@ impl<'s> Draft<'s> {
             intervals: Intervals::new(),
             cache: EvalCache::default(),
             used_values: HashSet::new(),
+            is_sketch: false,
             allowed_characters: Vec::new(),
             list_with_long_row: None,
         }
@@ -107,8 +110,10 @@ impl<'s> Draft<'s> {
     /// Returns the largest number of method calls that the initial intervals allow.
     pub fn max_call_count(&self) -> usize {
         let interval = self.space.call_count_interval(&self.initial_intervals);
-        let (_, max) = interval.to_lengths();
-        max
+        match interval.to_lengths() {
+            (_, usize::MAX) => self.space.max_calls,
+            (_, max) => max,
+        }
     }
 
     /// Forgets the cached sums and sets. This is needed after a change to a list that a rule sums,
@@ -195,6 +200,16 @@ impl<'s> Draft<'s> {
         self.space.index.level(&self.path, aspect)
     }
 
+    /// Returns the rules that the current value, or its length, must be checked against.
+    pub fn checks(&self, aspect: Aspect) -> &'s [RuleCheck] {
+        let level = self.level(aspect);
+        if self.is_sketch {
+            &level.checks_in_sketch
+        } else {
+            &level.checks
+        }
+    }
+
     /// Returns what the constraints say about the items of the current value.
     pub fn item_level(&self) -> &'s Level {
         let index = &self.space.index;
@@ -255,7 +270,7 @@ impl<'s> Draft<'s> {
             Candidate::Integer(number) => (Aspect::Value, Some(number)),
             Candidate::Length(length) => (Aspect::Length, Some(length)),
         };
-        let checks = &self.level(aspect).checks;
+        let checks = self.checks(aspect);
         if checks.is_empty() {
             return Ok(());
         }

@@ -46,10 +46,14 @@ impl<'s> Generator<'s> {
             patterns: Vec::new(),
             forbidden_patterns: Vec::new(),
         };
-        let checks = &self.draft.level(aspect).checks;
+        let checks = self.draft.checks(aspect);
         let root = self.draft.root();
         // This is `Some` if a rule such as `a[i] < a[i + 1]` makes the items increase or decrease.
-        let direction = self.space.roots[root].direction;
+        let direction = if self.draft.is_sketch {
+            None
+        } else {
+            self.space.roots[root].direction
+        };
         if checks.is_empty() && direction.is_none() {
             return guidance;
         }

@@ -38,7 +38,12 @@ impl Generator<'_> {
         let length = self.choose_length(length_hint, max_length)?;
         // Later numbers may then equal the length, or be close to it.
         self.source.remember_number(length as i64);
-        self.fill_items(item_type, hints, length, capacity)?;
+        if hints.is_empty() {
+            let words = self.scarce_words(item_type, length, capacity);
+            self.fill_items(item_type, &words, length, capacity)?;
+        } else {
+            self.fill_items(item_type, hints, length, capacity)?;
+        }
 
         // Sorted lists are a common edge case, so some lists are sorted though no rule asks for it.
         let order = match self.source.rng.usize(..8) {
@@ -62,12 +67,28 @@ impl Generator<'_> {
         let hint = hint.map(|length| length as i64);
         let length = self.choose_integer(IntegerKind::Length { capacity }, hint)? as usize;
         // A parameter that was chosen earlier, such as `n` in `a.length == n`, can demand more
-        // items than there is room for.
+        // items than there is room for. The other lists at this depth are then probably as long.
+        let is_planned = length <= capacity || self.has_own_row_length();
         let outer_lengths = self.draft.outer_lengths();
-        if outer_lengths.fold(length, usize::saturating_mul) > HARD_MAX_VALUES {
+        if !is_planned && outer_lengths.fold(length, usize::saturating_mul) > HARD_MAX_VALUES {
             return Err(DeadEnd);
         }
         Ok(length)
+    }
+
+    /// Returns whether the current list is a row whose length is a value of its own, as `k_i` is in
+    /// the format `k_i a_{i,1} ... a_{i,k_i}`. The total of such lengths has been checked already.
+    fn has_own_row_length(&self) -> bool {
+        let constraints = self.space.constraints;
+        constraints.declared_lengths.iter().any(|declared| {
+            let length = declared
+                .length
+                .as_place()
+                .map(|place| constraints.variable_of(place));
+            declared.root == self.draft.root()
+                && declared.depth == self.draft.depth()
+                && length.is_some_and(|length| !length.is_length && length.path == [None])
+        })
     }
 
     /// Makes `length` items of the current list. If the rules allow no further item at some point,

@@ -18,8 +18,11 @@
 //! 3. `values.rs` fills in one value at a time, say `a = [2, 0, 1, 1]`. Each value is drawn from
 //!    its interval, and drawn again if a rule rejects it.
 //! 4. `sort.rs` and `sums.rs` arrange what random values would almost never give. Here they sort
-//!    `a`, and raise items until the sum is 5.
+//!    `a`, and raise items until the sum is 5. `arrange.rs` does the same for rules that tie items
+//!    to each other, such as `a[i] < a[i + 1]` and `unique(u, v)`.
 //! 5. The finished test is checked against the constraints. If it fails, the generator starts over.
+//!
+//! `rows.rs` divides a total such as `sum(w[i].length) <= 100` among the rows during step 3.
 //!
 //! To support a new kind of rule that random values almost never meet, construct the values in step
 //! 2 if they can be given as hints, and otherwise in step 4.
@@ -38,8 +41,11 @@
 //! - Every attempt ends, because the [`EffortBudget`] limits the number of rejected values.
 
 mod alphabet;
+mod arrange;
 mod budget;
 mod calls;
+mod chains;
+mod distinct;
 mod draft;
 mod early;
 mod edges;
@@ -57,17 +63,18 @@ mod strings;
 mod sums;
 mod target;
 mod values;
+mod words;
 
 use std::borrow::Cow;
 use std::time::Instant;
 
 use self::budget::EffortBudget;
 use self::draft::{Candidate, Draft};
-use self::hints::{Mode, hint_at, item_hints};
+use self::hints::{Mode, hint_at, hinted_integer, item_hints};
 pub use self::source::ValueSource;
 use super::request::TargetSize;
-use super::space::InputSpace;
-use crate::constraints::{Intervals, RuleId, text_from_chars};
+use super::space::{HARD_MAX_VALUES, InputSpace};
+use crate::constraints::{Intervals, RootId, RuleId, text_from_chars};
 use crate::model::{Type, Value};
 
 /// The number of attempts at one test. An attempt at a large test is slow, so it gets fewer. A test
@@ -77,6 +84,9 @@ const MAX_ATTEMPTS_IF_LARGE: usize = 4;
 const MAX_ATTEMPTS_IF_SHAPED: usize = 2;
 /// A test whose lists are about this long, or longer, counts as large.
 const LARGE_LENGTH: usize = 1000;
+/// An input with more tests than this repeats them, because copying a test is much faster than
+/// making one.
+const MAX_DIFFERENT_TESTS: usize = 2000;
 
 /// The error of a step that found no value that the constraints accept, or ran out of budget.
 struct DeadEnd;
@@ -175,6 +185,10 @@ impl<'s> Generator<'s> {
         if self.budget.is_out_of_time() {
             return Err(DeadEnd);
         }
+        if let Some(rule) = self.space.unmeetable_rule {
+            self.last_violated_rule = Some(rule);
+            return Err(DeadEnd);
+        }
         self.draft.restart();
         self.budget.start_attempt();
         let test = if let Some(class) = self.space.constraints.class() {
@@ -196,15 +210,35 @@ impl<'s> Generator<'s> {
         self.choose_early_variables(mode)?;
         let hints = self.hints_with_graph_edges(mode.hints());
         for &root in &space.argument_order {
-            let ty = &space.constraints.roots[root].ty;
-            self.draft.move_to(root, &[]);
-            let capacity = space.capacity_within(root, &self.draft.intervals);
-            self.fill(ty, hint_at(&hints, root.index()), capacity)?;
-            sort::sort_root(space.constraints, root, self.draft.root_value_mut(root));
-            // This list holds the lengths of another list's rows. Those rows are made later to fit
-            // the lengths, so the lengths must be final now.
-            if space.roots[root].holds_row_lengths {
-                self.adjust_sums();
+            let mut arrangements = space.arrangements.iter();
+            match arrangements.find(|arrangement| arrangement.roots.contains(&root)) {
+                None => self.fill_root(root, &hints)?,
+                // The roots of an arrangement are made together, at the turn of the last one.
+                Some(arrangement) if arrangement.roots.last() == Some(&root) => {
+                    self.fill_arrangement(arrangement, &hints, mode)?;
+                }
+                Some(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills in one argument. `hints` has the hints for all arguments.
+    fn fill_root(&mut self, root: RootId, hints: &[Value]) -> Result<(), DeadEnd> {
+        let space = self.space;
+        let ty = &space.constraints.roots[root].ty;
+        self.draft.move_to(root, &[]);
+        let capacity = space.capacity_within(root, &self.draft.intervals);
+        self.fill(ty, hint_at(hints, root.index()), capacity)?;
+        sort::sort_root(space.constraints, root, self.draft.root_value_mut(root));
+        // This list holds the lengths of another list's rows. Those rows are made later to fit the
+        // lengths, so the lengths must be final now.
+        if space.roots[root].holds_row_lengths {
+            self.adjust_sums();
+            let lengths = self.draft.root_value(root).items().iter();
+            let lengths = lengths.filter_map(|length| hinted_integer(Some(length)));
+            if lengths.fold(0, i64::saturating_add) > HARD_MAX_VALUES as i64 {
+                return Err(DeadEnd);
             }
         }
         Ok(())

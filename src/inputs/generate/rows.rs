@@ -23,6 +23,8 @@ enum Division {
     Random,
     /// One row after another takes all that it can, so a few rows are long and the rest are short.
     Greedy,
+    /// One row takes all that it can, and the others share the rest evenly.
+    OneLongRow,
 }
 
 /// The least and the greatest capacity that one row can use.
@@ -69,10 +71,11 @@ impl Generator<'_> {
 
     fn choose_division(&mut self) -> Division {
         if self.draft.list_with_long_row == Some(self.draft.root()) {
-            return Division::Greedy;
+            return Division::OneLongRow;
         }
         // The inputs of one shape must be alike at every size, so that their times can be compared.
-        if self.source.is_shaped() {
+        // And if no two rows may be equal, there are too few different short rows.
+        if self.source.is_shaped() || self.must_have_unique_items() {
             return Division::Even;
         }
         let divisions = [Division::Even, Division::Random, Division::Greedy];
@@ -109,7 +112,13 @@ fn divide(
     rng: &mut Rng,
 ) -> Vec<usize> {
     let mut parts = match division {
-        Division::Even => (0..count).map(|index| (total + index) / count).collect(),
+        Division::Even => even_parts(total, count).collect(),
+        Division::OneLongRow => {
+            let long = total.min(max_part);
+            std::iter::once(long)
+                .chain(even_parts(total - long, count - 1))
+                .collect()
+        }
         Division::Random => random_parts(total, count, rng),
         Division::Greedy => vec![0; count],
     };
@@ -124,6 +133,11 @@ fn divide(
         left -= added;
     }
     parts
+}
+
+/// Returns `count` numbers that add up to `total`, and differ by at most one.
+fn even_parts(total: usize, count: usize) -> impl Iterator<Item = usize> {
+    (0..count).map(move |index| (total + index) / count)
 }
 
 /// Returns `count` numbers that add up to `total`. They are the distances between random cuts.

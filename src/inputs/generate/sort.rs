@@ -99,6 +99,10 @@ pub fn sort_items(items: &mut [Value], key_path: &[usize], order: SortOrder) {
             *item = Value::Int(number);
         }
     } else {
+        // With the second reversal below, this keeps the order of rows that have equal keys.
+        if order == SortOrder::Descending {
+            items.reverse();
+        }
         items.sort_by(|left, right| sort_key(left, key_path).cmp(sort_key(right, key_path)));
     }
     if order == SortOrder::Descending {

@@ -134,7 +134,9 @@ impl Generator<'_> {
     /// found, the old value stays and this returns `None`.
     fn replace_current(&mut self, ty: &Type, hint: Option<&Value>) -> Option<Value> {
         let old = std::mem::replace(self.draft.current(), Value::Null);
-        if self.fill(ty, hint, MAX_VALUES).is_err() {
+        let outer_lengths = self.draft.outer_lengths();
+        let capacity = outer_lengths.fold(MAX_VALUES, |room, length| room / length.max(1));
+        if self.fill(ty, hint, capacity).is_err() {
             *self.draft.current() = old;
             return None;
         }

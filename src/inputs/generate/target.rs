@@ -5,14 +5,10 @@
 
 use std::borrow::Cow;
 
-use super::Generator;
 use super::hints::Mode;
+use super::{Generator, MAX_DIFFERENT_TESTS};
 use crate::inputs::space::SizeTarget;
 use crate::model::Value;
-
-/// An input with more tests than this repeats them, because copying a test is much faster than
-/// making one.
-const MAX_DIFFERENT_TESTS: usize = 500;
 
 impl Generator<'_> {
     /// Makes one attempt at an input that meets `target`. A list may end early if the rules allow

@@ -4,6 +4,9 @@
 //! has in a valid input of at most about a million values. Sizes can limit each other, as in
 //! `n * m <= 10^5`, so a problem may need one such input for each size.
 
+#[cfg(test)]
+mod tests;
+
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -86,15 +89,19 @@ impl BoundRequest<'_> {
     }
 
     /// Returns the source of the values for one try. After a failure, the values are spread evenly,
-    /// because such values seldom break a rule against repeats. Every third try also leaves the
-    /// other parameters below their maximums.
+    /// because such values seldom break a rule against repeats. The later tries also leave some of
+    /// the other sizes below their maximums.
     fn source(&self, rng: Rng, earlier_tries: usize) -> ValueSource {
         // Only a shaped source takes the number of method calls from the target.
-        let needs_shape = self.space.interface.class().is_some() || earlier_tries % 3 == 2;
-        if needs_shape && self.max_length == usize::MAX {
+        if self.space.interface.class().is_some() && self.max_length == usize::MAX {
             return ValueSource::shaped(rng, InputShape::Random);
         }
-        let mut source = ValueSource::random(rng, TargetSize::Max, self.max_length);
+        let size = if earlier_tries < MAX_TRIES / 2 {
+            TargetSize::Max
+        } else {
+            TargetSize::MostlyMax
+        };
+        let mut source = ValueSource::random(rng, size, self.max_length);
         if earlier_tries > 0 {
             source.spread_evenly();
         }

@@ -27,6 +27,8 @@ use crate::constraints::{Interval, Intervals, RootId, VariableId};
 const MAX_SKIPS_FOR_BOUND: usize = 200;
 /// The generator skips fewer such numbers, because it can start over with another choice.
 const MAX_SKIPS_FOR_CHOICE: usize = 3;
+/// Making room for one long row can take several rounds, and is given up after this many.
+const MAX_ROUNDS_FOR_LONG_ROW: usize = 64;
 
 /// What the generator needs in order to make an input that has one size at a given value.
 pub struct SizeTarget {
@@ -170,7 +172,8 @@ impl InputSpace<'_> {
         if all_long.iter().any(|interval| interval.is_empty()) {
             return None;
         }
-        self.narrow_without_sums(&mut all_long).ok()?;
+        let has_no_sum = |rule| !self.index.aggregate_rules.contains(&rule);
+        self.narrow_by(has_no_sum, &mut all_long).ok()?;
 
         let mut intervals = self.intervals.clone();
         for (other, variable) in self.constraints.variables.iter_with_ids() {
@@ -179,15 +182,23 @@ impl InputSpace<'_> {
             }
         }
         let (long_length, _) = all_long[id].to_lengths();
-        for total in self.totals.iter().filter(|total| total.limits(root)) {
-            total.leave_room_for_row(self.constraints, long_length, &mut intervals)?;
-        }
         let up_to_long = Interval::new(0, range.high);
-        let intervals = self.restrict(&intervals, id, up_to_long, max_values)?;
-        if intervals[id].high < range.low {
-            return None;
+        // With `sum(k) <= 3 * n`, fewer rows lower the total too, so this is repeated. If the number
+        // of rows still falls after many rounds, no number of rows leaves room.
+        for _ in 0..MAX_ROUNDS_FOR_LONG_ROW {
+            let before = intervals.clone();
+            for total in self.totals.iter().filter(|total| total.limits(root)) {
+                total.leave_room_for_row(self.constraints, long_length, &mut intervals)?;
+            }
+            intervals = self.restrict(&intervals, id, up_to_long, max_values)?;
+            if intervals[id].high < range.low {
+                return None;
+            }
+            if intervals == before {
+                return Some(intervals);
+            }
         }
-        Some(intervals)
+        None
     }
 
     /// Gives the outer lists of `root`, down to `depth`, at least one item each, so that there is

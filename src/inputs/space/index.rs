@@ -17,6 +17,7 @@
 //!   is *searched* by a rule such as `x in list`.
 //! - A *plain bound* is a rule such as `a[i] <= n`. Every number in the interval meets such a rule.
 
+use super::arrangements::Arrangement;
 use crate::constraints::{
     Constraints, Expr, IdVec, LoopIndex, PlaceId, Property, Relation, Requirement, RootId, Rule,
     RuleId, Variable, VariableId,
@@ -47,6 +48,9 @@ pub struct Level {
     pub variables: Vec<VariableId>,
     /// The rules that a number can break even if it is within those intervals.
     pub checks: Vec<RuleCheck>,
+    /// The checks that apply in a *sketch*, which is a list that will be rearranged afterwards. They
+    /// leave out the rules that the rearranging meets.
+    pub checks_in_sketch: Vec<RuleCheck>,
     /// Whether some rule depends on the order of the items in a list at this level. If so, the
     /// generator must not move or repeat the items.
     pub is_order_significant: bool,
@@ -71,6 +75,7 @@ struct LevelsAtDepth {
 static EMPTY_LEVEL: Level = Level {
     variables: Vec::new(),
     checks: Vec::new(),
+    checks_in_sketch: Vec::new(),
     is_order_significant: false,
 };
 
@@ -88,7 +93,7 @@ pub struct RuleIndex {
 }
 
 impl RuleIndex {
-    pub fn new(constraints: &Constraints) -> Self {
+    pub fn new(constraints: &Constraints, arrangements: &[Arrangement]) -> Self {
         let mut index = Self {
             levels: constraints.roots.iter().map(|_| Vec::new()).collect(),
             aggregate_rules: Vec::new(),
@@ -102,6 +107,9 @@ impl RuleIndex {
         }
         for rule in constraints.rules.ids() {
             index.add_rule(constraints, rule);
+        }
+        for arrangement in arrangements {
+            index.add_checks_in_sketch(arrangement);
         }
         for (id, root) in constraints.roots.iter_with_ids() {
             // An input with several kinds of query, such as `1 x` and `2 l r`, has one list for
@@ -125,6 +133,28 @@ impl RuleIndex {
             (Some(levels), Aspect::Value) => &levels.values,
             (Some(levels), Aspect::Length) => &levels.lengths,
             (None, _) => &EMPTY_LEVEL,
+        }
+    }
+
+    /// Returns whether a value in an arrangement's roots has a rule that the arranging ignores.
+    pub fn has_other_checks(&self, arrangement: &Arrangement) -> bool {
+        let levels = arrangement
+            .roots
+            .iter()
+            .flat_map(|&root| &self.levels[root]);
+        let mut checks = levels.flat_map(|level| &level.values.checks_in_sketch);
+        checks.any(|check| !arrangement.bound_rules.contains(&check.rule))
+    }
+
+    fn add_checks_in_sketch(&mut self, arrangement: &Arrangement) {
+        for &root in &arrangement.roots {
+            for levels in &mut self.levels[root] {
+                for level in [&mut levels.values, &mut levels.lengths] {
+                    let mut checks = level.checks.clone();
+                    checks.retain(|check| !arrangement.rules.contains(&check.rule));
+                    level.checks_in_sketch = checks;
+                }
+            }
         }
     }
 

@@ -18,23 +18,44 @@
 //!
 //! A *test* is one set of arguments. An input holds one test, or several in a `multiTest` problem.
 //! To *narrow* the intervals is to remove the numbers that the rules make impossible.
+//!
+//! | Part            | Question that it answers                                            |
+//! |-----------------|---------------------------------------------------------------------|
+//! | `index.rs`      | Which rules must be checked for the value at a path?                |
+//! | `roots.rs`      | In which order are the roots made?                                  |
+//! | `early.rs`      | Which numbers must be chosen before all others?                     |
+//! | `arrangements/` | Which rules tie the items of a list to each other?                  |
+//! | `totals.rs`     | Which rows share a total length?                                    |
+//! | `limits.rs`     | How long can a list be under the rules about its items?             |
+//! | `sizes.rs`      | How many values, calls and tests can an input have?                 |
+//! | `extents.rs`    | Which sizes does an input have, and what are they called?           |
+//! | `bounds.rs`     | How far can one size go?                                            |
+//! | `reached.rs`    | Which sizes did the inputs of a search not reach?                   |
+//! | `unbounded.rs`  | Which values have no bounds, so that the generator uses a default?  |
 
+mod arrangements;
 mod bounds;
 mod early;
 mod extents;
 mod index;
+mod limits;
 mod reached;
 mod roots;
 mod sizes;
 mod totals;
 mod unbounded;
 
+pub use self::arrangements::{
+    Arrangement, ArrangementKind, Axis, Chain, ChainRules, DistinctRows, Link, MAX_FIELDS,
+    SolutionRange, Table,
+};
 pub use self::bounds::SizeTarget;
 pub use self::early::EarlyVariable;
 pub use self::extents::MeasuredLength;
 use self::extents::Size;
 use self::index::RuleIndex;
 pub use self::index::{Aspect, Level, RuleCheck};
+use self::limits::LengthLimit;
 pub use self::reached::{ReachedSizes, UnreachedSize};
 pub use self::roots::Direction;
 use self::roots::RootFacts;
@@ -57,6 +78,9 @@ pub const HARD_MAX_VALUES: usize = 10_000_000;
 /// In a path, this index stands for any item of a list, because no rule mentions an index this
 /// large.
 const ANY_INDEX: usize = usize::MAX;
+/// A limit on a length can narrow other variables, and those can lower the limit again. That is
+/// followed for at most this many rounds.
+const MAX_LIMIT_ROUNDS: usize = 4;
 
 /// The inputs that a problem's signature and constraints allow.
 pub struct InputSpace<'a> {
@@ -72,10 +96,14 @@ pub struct InputSpace<'a> {
     /// The rules that can narrow an interval again after a choice, such as `k <= a.length` and
     /// `n % 2 == 0`.
     relations: Vec<Narrowing>,
+    pub(super) arrangements: Vec<Arrangement>,
     totals: Vec<SharedTotal>,
+    length_limits: Vec<LengthLimit>,
     sizes: Vec<Size>,
     /// The interval of each variable in an input that has the smallest allowed number of tests.
     pub(super) intervals: Intervals,
+    /// A rule that no input can meet together with the others, if narrowing shows that.
+    pub(super) unmeetable_rule: Option<RuleId>,
     /// About how many values the smallest input has.
     pub(super) min_values: usize,
     /// About how many values the largest input has, up to [`MAX_VALUES`].
@@ -112,25 +140,34 @@ impl<'a> InputSpace<'a> {
             .iter()
             .filter(|narrowing| narrowing.can_narrow_again(constraints));
         let totals = totals::shared_totals(constraints);
+        let arrangements = arrangements::find_arrangements(constraints);
         let mut space = Self {
             interface,
             constraints,
             node_references,
-            index: RuleIndex::new(constraints),
+            index: RuleIndex::new(constraints, &arrangements),
             roots: roots::facts(constraints, &totals),
-            argument_order: roots::argument_order(constraints, &late_roots),
+            argument_order: roots::argument_order(constraints, &late_roots, &arrangements),
             early_variables: early::early_variables(constraints, &late_roots),
             relations: relations.cloned().collect(),
+            arrangements,
             totals,
+            length_limits: Vec::new(),
             sizes: Vec::new(),
             intervals: constraints.intervals.clone(),
+            unmeetable_rule: None,
             min_values: 0,
             max_values: 0,
             max_calls: 0,
         };
         // The remaining fields are computed with the help of those above.
+        space.length_limits = space.find_length_limits();
+        match space.narrow_fully() {
+            Ok(intervals) => space.intervals = intervals,
+            Err(rule) => space.unmeetable_rule = Some(rule),
+        }
         let (min_tests, _) = space.test_count_bounds(&constraints.intervals);
-        if let Some(intervals) = space.with_test_count(&constraints.intervals, min_tests) {
+        if let Some(intervals) = space.with_test_count(&space.intervals, min_tests) {
             space.intervals = intervals;
         }
         space.max_calls = space.find_max_calls();
@@ -164,25 +201,52 @@ impl<'a> InputSpace<'a> {
     /// Narrows the intervals by the rules that relate variables to each other. The error is the
     /// rule that leaves a variable with no possible value.
     pub(super) fn narrow(&self, intervals: &mut Intervals) -> Result<(), RuleId> {
-        self.narrow_by(self.relations.iter(), intervals)
+        self.narrow_by(|_| true, intervals)
     }
 
-    /// Does the same as [`Self::narrow`], but leaves out the rules that have a sum or a count.
-    fn narrow_without_sums(&self, intervals: &mut Intervals) -> Result<(), RuleId> {
-        let has_no_sum =
-            |narrowing: &&Narrowing| !self.index.aggregate_rules.contains(&narrowing.rule);
-        self.narrow_by(self.relations.iter().filter(has_no_sum), intervals)
+    /// Narrows the stated intervals until they stop changing. With `n % 2 == 0` and `n % 4 == 1`,
+    /// each narrowing removes only a few numbers, so it takes many to show that none is left.
+    fn narrow_fully(&self) -> Result<Intervals, RuleId> {
+        const MAX_NARROWINGS: usize = 50;
+        let mut intervals = self.constraints.intervals.clone();
+        for _ in 0..MAX_NARROWINGS {
+            let before = intervals.clone();
+            self.narrow(&mut intervals)?;
+            if intervals == before {
+                break;
+            }
+        }
+        Ok(intervals)
     }
 
-    fn narrow_by<'n>(
+    /// Does the same as [`Self::narrow`], but uses only the rules for which `is_used` is true.
+    fn narrow_by(
         &self,
-        relations: impl Iterator<Item = &'n Narrowing> + Clone,
+        is_used: impl Fn(RuleId) -> bool,
         intervals: &mut Intervals,
     ) -> Result<(), RuleId> {
-        // The callback reports each change of an interval, which is not needed here.
-        self.constraints
-            .narrow(relations, intervals, |_, _, _| {})
-            .map_err(|narrowing| narrowing.rule)
+        let relations = self
+            .relations
+            .iter()
+            .filter(|narrowing| is_used(narrowing.rule));
+        for _ in 0..MAX_LIMIT_ROUNDS {
+            // The callback reports each change of an interval, which is not needed here.
+            self.constraints
+                .narrow(relations.clone(), intervals, |_, _, _| {})
+                .map_err(|narrowing| narrowing.rule)?;
+            let mut has_changed = false;
+            for limit in self
+                .length_limits
+                .iter()
+                .filter(|limit| is_used(limit.rule))
+            {
+                has_changed |= self.apply_limit(limit, intervals)?;
+            }
+            if !has_changed {
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// Returns the numbers that `intervals` allow for the value at `path`, or for its length.

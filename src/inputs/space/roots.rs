@@ -9,6 +9,7 @@
 //!   problem.
 
 use super::MAX_VALUES;
+use super::arrangements::Arrangement;
 use super::totals::{SharedTotal, row_length_root};
 use crate::constraints::{
     Condition, Constraints, Expr, IdVec, PlaceId, Property, Relation, Requirement, RootId, Rule,
@@ -81,15 +82,28 @@ pub fn late_roots(constraints: &Constraints, node_params: &[RootId]) -> Vec<Root
 
 /// Returns the arguments in the order in which they are made.
 ///
-/// Sorted lists come first, because sorting a list could break a rule such as `a[i] <= b[i]` that
-/// ties it to an earlier list. The `late_roots` come last.
-pub fn argument_order(constraints: &Constraints, late_roots: &[RootId]) -> Vec<RootId> {
-    let sorted_roots: Vec<RootId> = constraints
+/// Sorted and arranged lists come first, because moving the items of a list could break a rule such
+/// as `a[i] <= b[i]` that ties it to an earlier list. The `late_roots` come last.
+pub fn argument_order(
+    constraints: &Constraints,
+    late_roots: &[RootId],
+    arrangements: &[Arrangement],
+) -> Vec<RootId> {
+    let mut sorted_roots: Vec<RootId> = constraints
         .rules
         .iter()
         .filter_map(sorted_place)
         .map(|place| constraints.places[place].root)
         .collect();
+    for arrangement in arrangements {
+        sorted_roots.extend(&arrangement.roots);
+    }
+    // The rows of a list can be made only after their lengths.
+    for declared in &constraints.declared_lengths {
+        if sorted_roots.contains(&declared.root) {
+            sorted_roots.extend(row_length_root(constraints, declared));
+        }
+    }
     let mut order: Vec<RootId> = (0..argument_count(constraints)).map(RootId::new).collect();
     // In the key, false sorts before true.
     order.sort_by_key(|root| (late_roots.contains(root), !sorted_roots.contains(root)));
