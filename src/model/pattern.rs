@@ -76,11 +76,32 @@ impl Pattern {
             let is_allowed = |c: char| ranges.iter().any(|&(low, high)| (low..=high).contains(&c));
             return text.chars().all(is_allowed) && lengths.contains(&text.chars().count());
         }
+        if let Some(ranges) = self.as_one_class() {
+            return text
+                .chars()
+                .any(|c| ranges.iter().any(|&(low, high)| (low..=high).contains(&c)));
+        }
         self.matcher.is_match(text)
+    }
+
+    /// Returns the ranges of a pattern that is one ASCII character class, such as `[ \t]`. Every
+    /// string of a format is searched for such a class, and the regex engine is slow at that.
+    fn as_one_class(&self) -> Option<&[CharRange]> {
+        match &self.tree {
+            PatternTree::OneOf(ranges)
+                if self.source.is_ascii() && self.source.starts_with('[') =>
+            {
+                Some(ranges)
+            }
+            _ => None,
+        }
     }
 
     /// Returns the byte offset at which each match in `text` ends.
     pub fn match_ends(&self, text: &str) -> Vec<usize> {
+        if self.as_one_class().is_some() && !self.matches(text) {
+            return Vec::new();
+        }
         self.matcher
             .find_iter(text)
             .map(|found| found.end())
