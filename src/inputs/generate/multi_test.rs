@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::Generator;
+use super::{Generator, MAX_DIFFERENT_TESTS};
 use crate::inputs::request::TargetSize;
 use crate::inputs::space::MAX_VALUES;
 use crate::model::Value;
@@ -28,10 +28,15 @@ impl Generator<'_> {
         let intervals = self.space.with_test_count(intervals, count)?;
         self.draft.set_initial_intervals(intervals);
 
-        let mut tests = Vec::new();
+        let mut tests: Vec<Cow<[Value]>> = Vec::new();
         let mut value_count = 0;
         while tests.len() < count && value_count < MAX_VALUES {
-            let Some(test) = self.new_test() else { break };
+            let test = if tests.len() < MAX_DIFFERENT_TESTS {
+                self.new_test()
+            } else {
+                Some(tests[tests.len() % MAX_DIFFERENT_TESTS].to_vec())
+            };
+            let Some(test) = test else { break };
             value_count += Value::size_of_all(&test);
             tests.push(Cow::Owned(test));
             self.source.start_next_test(size, max_length);
