@@ -349,7 +349,7 @@ fn inputs_that_are_slow_to_make_do_not_overrun_the_time() {
     let keys = json!({
         "format": ["n m", "k_1 A_{1,1} ... A_{1,k_1}", "...", "k_n A_{n,1} ... A_{n,k_n}"],
         "constraints": ["1 <= n <= 3", "20000 <= m <= 90000", "m - 5 <= k_i <= m", "1 <= A_{i,j} <= m",
-                        "A_{i,j} < A_{i,j+1}"],
+                        "A_{i,j} ^ 2 < A_{i,j+1} ^ 2"],
     });
     let sandbox = Sandbox::stdio(keys, &[]);
     sandbox.solution("s.rs", r#"fn main() { println!("0") }"#);
