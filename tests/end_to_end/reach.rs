@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::Sandbox;
 
-/// A program that crashes if the first number of its input is 60 or more.
+/// A program that crashes if the first number of its input, `n`, is 60 or more.
 const FAILS_FROM_60: &str = "assert int(input().split()[0]) < 60\nprint(0)\n";
 
 fn shifts() -> Value {
@@ -27,7 +27,7 @@ fn a_search_reaches_the_largest_size_under_a_chain_and_under_a_shared_total() {
     for keys in [shifts(), clubs()] {
         let sandbox = Sandbox::stdio(keys, &[]);
         sandbox.solution("s.py", FAILS_FROM_60);
-        let run = sandbox.run(&[
+        let report = sandbox.json(&[
             "stress",
             "p",
             "--seed",
@@ -36,7 +36,7 @@ fn a_search_reaches_the_largest_size_under_a_chain_and_under_a_shared_total() {
             "--shrink-time",
             "0.1",
         ]);
-        run.expect(1, &["AssertionError", "n = 60"]);
+        assert_eq!(report.document["counterexample"]["sizes"]["n"], 60);
     }
 }
 

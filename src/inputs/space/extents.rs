@@ -108,8 +108,9 @@ impl InputSpace<'_> {
             constraints.method_of_root(variable.root).is_some() && variable.path.is_empty();
         let mut references = self.node_references.iter();
         let is_one_node = references.any(|reference| reference.param == variable.root.index());
+        // A tuple here is one call of a method, whose length is only its number of arguments.
         variable.is_length
-            && variable.ty != Type::NestedInteger
+            && !matches!(variable.ty, Type::NestedInteger | Type::Tuple(_))
             && !(is_declared || counts_calls || is_one_node)
     }
 
