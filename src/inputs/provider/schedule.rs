@@ -33,6 +33,9 @@ const MIN_SMALL_TARGET: f64 = 4.0;
 const INPUTS_PER_MEDIUM_INPUT: usize = 5;
 const MIN_MEDIUM_TARGET: f64 = 10.0;
 const MAX_MEDIUM_TARGET: f64 = 200.0;
+/// The greatest target length grows by one in this many positions. A search among slow solutions
+/// gets few inputs, and one early long input could take most of its time.
+const POSITIONS_PER_TARGET_STEP: u64 = 3;
 /// The origins of small and medium inputs. An origin that is listed twice is twice as likely.
 const ORIGINS: [Origin; 6] = [
     Origin::New,
@@ -85,7 +88,8 @@ impl Schedule {
             TargetSize::MostlyMax
         } else {
             origin = choose(&mut rng, &ORIGINS);
-            TargetSize::UpTo(random_target(&mut rng))
+            let max_target = usize::try_from(position / POSITIONS_PER_TARGET_STEP);
+            TargetSize::UpTo(random_target(&mut rng).min(max_target.unwrap_or(usize::MAX)))
         };
         InputRequest {
             seed: input_seed(&mut rng),

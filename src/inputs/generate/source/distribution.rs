@@ -60,6 +60,15 @@ impl Distribution {
         }
     }
 
+    /// Returns a distribution whose numbers are all at one bound, or now and then next to it.
+    pub fn random_extreme(rng: &mut Rng) -> Self {
+        Self::Cluster {
+            // Totals overflow at the upper bounds, so those come more often.
+            fraction: choose(rng, &[0.0, 1.0, 1.0, 1.0]),
+            distance: choose(rng, &[0, 0, 0, 1]),
+        }
+    }
+
     /// Draws a number from `low` to `high`.
     #[inline]
     pub fn draw(self, low: i64, high: i64, constants: &Constants, rng: &mut Rng) -> i64 {

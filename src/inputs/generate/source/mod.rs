@@ -166,10 +166,8 @@ impl ValueSource {
 
     /// Decides whether the next value is derived from an earlier one.
     fn should_reuse(&mut self, role: ValueRole) -> bool {
-        // A parameter such as a target is most interesting when it is related to the items.
-        const PARAMETER_REUSE_CHANCE: f64 = 0.4;
         let chance = match role {
-            ValueRole::Parameter => PARAMETER_REUSE_CHANCE,
+            ValueRole::Parameter => self.profile.parameter_reuse_chance,
             ValueRole::Item => self.profile.reuse_chance,
         };
         self.rng.f64() < chance

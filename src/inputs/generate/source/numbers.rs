@@ -109,10 +109,10 @@ impl ValueSource {
 
     /// Returns the distribution for a parameter, or for all the items of one list.
     fn distribution_for_argument(&mut self) -> Distribution {
-        if self.profile.sharing == Sharing::EachArgument {
-            Distribution::random(&mut self.rng)
-        } else {
-            self.profile.distribution
+        match self.profile.sharing {
+            Sharing::EachArgument => Distribution::random(&mut self.rng),
+            Sharing::EachArgumentAtABound => Distribution::random_extreme(&mut self.rng),
+            Sharing::WholeTest | Sharing::EachNumber => self.profile.distribution,
         }
     }
 

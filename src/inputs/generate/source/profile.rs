@@ -13,6 +13,8 @@ use crate::inputs::request::TargetSize;
 
 /// The numbers of a tiny input are at most this far from zero.
 const MAX_TINY_NUMBER: i64 = 3;
+/// One in this many small tests has each argument at one of its bounds.
+const TESTS_PER_TEST_AT_BOUNDS: usize = 14;
 /// The number of earlier values of each type that a later value can be derived from.
 pub const MAX_REMEMBERED: usize = 64;
 
@@ -24,6 +26,9 @@ pub enum Sharing {
     /// Each parameter and each list of numbers draws a distribution of its own. A test can then have
     /// a huge `k` beside small items, or the other way round.
     EachArgument,
+    /// Each parameter and each list of numbers is wholly at one of its bounds. Only such a test
+    /// gives the largest possible answer, which an "infinity" in a solution may be too small for.
+    EachArgumentAtABound,
     /// Each number draws a distribution of its own.
     EachNumber,
 }
@@ -34,6 +39,9 @@ pub struct Profile {
     pub sharing: Sharing,
     /// The probability that an item of a list is derived from an earlier value.
     pub reuse_chance: f64,
+    /// The same for a parameter. A parameter such as a target is most interesting when it is related
+    /// to the items, so this is usually higher.
+    pub parameter_reuse_chance: f64,
     pub letters: Letters,
     /// The probability that a string is put together from the strings in the solutions' source.
     pub word_chance: f64,
@@ -62,16 +70,15 @@ impl Profile {
                 profile.sharing = Sharing::WholeTest;
                 profile.letters = Letters::Ends(choose(rng, &[1, 2, 2, 3]));
             }
-            // A search has time for few large inputs. What they reveal best is a total that
-            // overflows, so many of them get large numbers.
-            TargetSize::MostlyMax if rng.bool() => {
-                let near_maximum = Distribution::Cluster {
-                    fraction: 1.0,
-                    distance: choose(rng, &[0, 5]),
-                };
-                profile.distribution = choose(rng, &[Distribution::Uniform, near_maximum]);
-                profile.sharing = Sharing::WholeTest;
-                profile.reuse_chance = 0.0;
+            // A search has time for few large inputs, so most of them get the numbers that matter
+            // at that size: the largest ones, or many different ones.
+            TargetSize::MostlyMax => match rng.usize(..3) {
+                0 => profile.go_to_bounds(rng),
+                1 => profile.spread_evenly(),
+                _ => {}
+            },
+            TargetSize::UpTo(_) if one_in(rng, TESTS_PER_TEST_AT_BOUNDS) => {
+                profile.go_to_bounds(rng)
             }
             _ => {}
         }
@@ -94,6 +101,7 @@ impl Profile {
             distribution: Distribution::random(rng),
             sharing: choose(rng, &sharings),
             reuse_chance: choose(rng, &[0.0, 0.0, 0.2, 0.6]),
+            parameter_reuse_chance: choose(rng, &[0.0, 0.4, 0.6]),
             letters: Letters::random(rng),
             word_chance: if one_in(rng, 6) { 0.7 } else { 0.0 },
             favoured_member: rng.usize(..1 << 16),
@@ -106,11 +114,19 @@ impl Profile {
         }
     }
 
+    fn go_to_bounds(&mut self, rng: &mut Rng) {
+        self.distribution = Distribution::random_extreme(rng);
+        self.sharing = Sharing::EachArgumentAtABound;
+        self.reuse_chance = 0.0;
+        self.parameter_reuse_chance = 0.0;
+    }
+
     /// Turns off the settings that make values repeat.
     pub fn spread_evenly(&mut self) {
         self.distribution = Distribution::Uniform;
         self.sharing = Sharing::WholeTest;
         self.reuse_chance = 0.0;
+        self.parameter_reuse_chance = 0.0;
         self.letters = Letters::All;
         self.word_chance = 0.0;
         self.favoured_member_chance = 0.0;
