@@ -278,6 +278,7 @@ fn lists_come_in_every_mix_of_size_and_magnitude_and_are_related() {
     assert!(count(|a, _, k| k > 1 << 32 && a.iter().all(|&x| x < 30)) > 40);
     assert!(count(|a, _, k| k < 30 && is_varied(a)) > 40);
     assert!(count(|a, b, k| [a, b].concat() == [10_i64.pow(9); 3] && k == 10_i64.pow(12)) > 0);
+    assert!(count(|a, _, _| is_varied(a) && a.iter().all(|x| x.isqrt().pow(2) == *x)) > 0);
     assert!(count(|a, _, _| (10..=200).contains(&a.len())) > 800);
     assert!(count(|a, _, _| (77..=78).contains(&a.len())) > 5);
     assert!(count(|a, b, _| is_varied(a) && a != b && sorted(a) == sorted(b)) > 10);

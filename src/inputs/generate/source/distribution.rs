@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::notable::notable_number;
+use super::notable::NotableKind;
 use crate::inputs::constants::Constants;
 use crate::inputs::random::{choose, near};
 
@@ -27,6 +27,8 @@ pub enum Distribution {
     Logarithmic,
     /// Numbers are at or next to a power, a square, a prime or the like (`notable.rs`).
     Notable,
+    /// All numbers are notable in the same way, as in a list of powers of two.
+    AllOfKind(NotableKind),
     /// Numbers are at or next to a constant in the source of a solution.
     NearConstant,
     /// Numbers are small multiples of one factor. They are large, but have the ties and the common
@@ -39,7 +41,7 @@ pub enum Distribution {
 
 impl Distribution {
     pub fn random(rng: &mut Rng) -> Self {
-        match rng.usize(..22) {
+        match rng.usize(..23) {
             // Small numbers are often equal or adjacent, which reveals more bugs than anything else.
             0..=8 => Self::NearZero(choose(rng, &[2, 2, 5, 5, 5, 10, 20, 20, 150])),
             9 | 10 => Self::Bounds,
@@ -53,7 +55,8 @@ impl Distribution {
             13 | 14 => Self::Uniform,
             15..=17 => Self::Logarithmic,
             18 | 19 => Self::Notable,
-            20 => Self::NearConstant,
+            20 => Self::AllOfKind(NotableKind::random(rng)),
+            21 => Self::NearConstant,
             _ => Self::Multiples {
                 exponent: (2.0 * rng.f64()).min(1.0),
             },
@@ -93,6 +96,7 @@ impl Distribution {
             Self::Uniform => rng.i64(low..=high),
             Self::Logarithmic => logarithmic(low, high, rng),
             Self::Notable => near_notable(low, high, rng),
+            Self::AllOfKind(kind) => notable(kind, low, high, rng),
             Self::NearConstant => match rng.choice(constants.numbers_between(low, high)) {
                 Some(&constant) => near(rng, constant),
                 None => near_notable(low, high, rng),
@@ -131,15 +135,21 @@ fn logarithmic(low: i64, high: i64, rng: &mut Rng) -> i64 {
 
 /// Returns a number at or next to a notable one. It may be outside the range.
 fn near_notable(low: i64, high: i64, rng: &mut Rng) -> i64 {
+    let number = notable(NotableKind::random(rng), low, high, rng);
+    near(rng, number)
+}
+
+/// Returns a notable number of one kind, or its negation. It may be outside the range.
+fn notable(kind: NotableKind, low: i64, high: i64, rng: &mut Rng) -> i64 {
     // Precision is lost only in the largest numbers, so those get a good share.
     let sample = match rng.usize(..6) {
         0 => high,
         1 | 2 => rng.i64(low..=high),
         _ => logarithmic(low, high, rng),
     };
-    let notable = notable_number(sample.unsigned_abs().max(1), rng);
-    let notable = i64::try_from(notable).unwrap_or(i64::MAX);
-    near(rng, if sample < 0 { -notable } else { notable })
+    let number = kind.number_near(sample.unsigned_abs().max(1), rng);
+    let number = i64::try_from(number).unwrap_or(i64::MAX);
+    if sample < 0 { -number } else { number }
 }
 
 /// Returns a small multiple of a factor that depends only on `exponent` and the range. The multiple

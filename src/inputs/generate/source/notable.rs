@@ -27,28 +27,58 @@ const LIMITS: [u64; 12] = [
 ];
 const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
-/// Returns a notable number of about the same magnitude as `size`, which must be at least 1. The
-/// number may be above `size`, but has no more digits.
-pub fn notable_number(size: u64, rng: &mut Rng) -> u64 {
-    let root = size.isqrt();
-    match rng.usize(..16) {
-        0..=2 => power_up_to(size, 2),
-        3 | 4 => power_up_to(size, 10),
-        5 => power_up_to(size, rng.u64(3..10)),
-        6 | 7 => root * root,
-        8 => cube_up_to(size),
-        // This is the sum 1 + 2 + … + (root - 1).
-        9 => root * (root - 1) / 2,
-        10 => prime_up_to(size),
-        11 => prime_up_to(root) * prime_up_to(choose(rng, &[root, root - 1])),
-        12 => product_of_small_primes(size, rng),
-        13 => limit_up_to(size, rng),
-        _ => with_digit_pattern(size, rng),
-    }
+/// A kind of notable number.
+#[derive(Clone, Copy)]
+pub enum NotableKind {
+    PowerOf(u64),
+    Square,
+    Cube,
+    /// A sum such as 1 + 2 + 3 + 4.
+    Triangular,
+    Prime,
+    ProductOfTwoPrimes,
+    /// A product whose factors are among this many of the smallest primes.
+    ProductOfSmallPrimes(usize),
+    Limit,
+    DigitPattern,
 }
 
-fn power_up_to(max: u64, base: u64) -> u64 {
-    base.pow(max.ilog(base))
+impl NotableKind {
+    pub fn random(rng: &mut Rng) -> Self {
+        match rng.usize(..18) {
+            0..=2 => Self::PowerOf(2),
+            3 | 4 => Self::PowerOf(10),
+            5 => Self::PowerOf(rng.u64(3..10)),
+            6 | 7 => Self::Square,
+            8 => Self::Cube,
+            9 => Self::Triangular,
+            10 => Self::Prime,
+            11 => Self::ProductOfTwoPrimes,
+            12..=14 => Self::ProductOfSmallPrimes(choose(rng, &[2, 2, 3, 4, 8])),
+            15 => Self::Limit,
+            _ => Self::DigitPattern,
+        }
+    }
+
+    /// Returns a number of this kind that has about the magnitude of `size`, which must be
+    /// positive. The number may be above `size`, but has no more digits.
+    pub fn number_near(self, size: u64, rng: &mut Rng) -> u64 {
+        let root = size.isqrt();
+        match self {
+            Self::PowerOf(base) => base.pow(size.ilog(base)),
+            Self::Square => root * root,
+            Self::Cube => cube_up_to(size),
+            Self::Triangular => root * (root + 1) / 2,
+            Self::Prime => prime_up_to(size),
+            Self::ProductOfTwoPrimes => {
+                let prime = prime_up_to(root);
+                prime * prime_up_to(choose(rng, &[prime, prime - 1]))
+            }
+            Self::ProductOfSmallPrimes(count) => product_up_to(size, &SMALL_PRIMES[..count], rng),
+            Self::Limit => limit_up_to(size, rng),
+            Self::DigitPattern => with_digit_pattern(size, rng),
+        }
+    }
 }
 
 fn cube_up_to(max: u64) -> u64 {
@@ -84,9 +114,8 @@ fn is_prime(number: u64) -> bool {
     power == 1
 }
 
-/// Returns a number up to `max` that has many divisors.
-fn product_of_small_primes(max: u64, rng: &mut Rng) -> u64 {
-    let primes = &SMALL_PRIMES[..choose(rng, &[2, 2, 3, 4, 8])];
+/// Multiplies random ones of `primes` for as long as the product stays within `max`.
+fn product_up_to(max: u64, primes: &[u64], rng: &mut Rng) -> u64 {
     let mut product: u64 = 1;
     loop {
         match product.checked_mul(choose(rng, primes)) {
@@ -124,4 +153,33 @@ fn with_digit_pattern(number: u64, rng: &mut Rng) -> u64 {
     }
     let append = |number: u64, digit: &u8| 10 * number + u64::from(digit - b'0');
     digits.iter().fold(0, append)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_kind_gives_its_number() {
+        let mut rng = Rng::with_seed(1);
+        for (kind, size, number) in [
+            (NotableKind::PowerOf(3), 100, 81),
+            (NotableKind::Square, 99, 81),
+            (NotableKind::Cube, 10_u64.pow(18) - 1, 999_999_u64.pow(3)),
+            (NotableKind::Triangular, 100, 55),
+            (NotableKind::Prime, 1_000_000_008, 1_000_000_007),
+            (NotableKind::Prime, 1 << 63, (1 << 63) - 25),
+        ] {
+            assert_eq!(kind.number_near(size, &mut rng), number);
+        }
+    }
+
+    #[test]
+    fn no_size_gives_a_number_with_more_digits() {
+        let mut rng = Rng::with_seed(1);
+        for size in [1, 2, 3, 9, 10, 1 << 32, 1 << 63].repeat(100) {
+            let number = NotableKind::random(&mut rng).number_near(size, &mut rng);
+            assert!(number.ilog10() <= size.ilog10(), "{number} for {size}");
+        }
+    }
 }

@@ -156,7 +156,10 @@ impl ValueSource {
         if self.profile.sharing == Sharing::EachNumber {
             distribution = Distribution::random(&mut self.rng);
         }
-        if !matches!(distribution, Distribution::Notable) {
+        if !matches!(
+            distribution,
+            Distribution::Notable | Distribution::AllOfKind(_)
+        ) {
             return distribution.draw(low, high, &self.constants, &mut self.rng);
         }
         // Finding a prime is slow, so a long list uses its first notable numbers again.

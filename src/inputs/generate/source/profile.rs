@@ -52,7 +52,7 @@ pub struct Profile {
     pub favoured_member_chance: f64,
     pub earlier_numbers: Vec<i64>,
     pub earlier_texts: Vec<String>,
-    /// The numbers that [`Distribution::Notable`] has given so far.
+    /// The first numbers that were drawn as notable ones, such as primes or powers.
     pub notable_numbers: Vec<i64>,
     /// The characters for [`Letters::OfWord`], once they have been looked up.
     pub word_letters: Option<Vec<char>>,
