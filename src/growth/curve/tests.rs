@@ -25,7 +25,6 @@ fn solution(claim: &str) -> Solution {
         expects: None,
         is_reference: false,
         claim: ComplexityClaim::parse(claim),
-        is_reference: false,
     }
 }
 
