@@ -2,8 +2,9 @@
 //! argument's own bounds allow. A *candidate* is one value from each domain.
 //!
 //! A domain may hold too much, because each candidate is checked afterwards. It must never hold too
-//! little, because a search that has tried all candidates says that it has tried every input. The
-//! one exception is asked for by name: a *width* cuts each domain to its smallest values.
+//! little, because a search that has tried all candidates says that it has tried every input. Only
+//! the list of the smallest inputs uses less: it gives a *width*, and each domain is then cut to
+//! that many of its smallest values.
 
 use std::ops::RangeInclusive;
 

@@ -267,6 +267,9 @@ fn lists_come_in_every_mix_of_size_and_magnitude_and_are_related() {
         let large = list.iter().filter(|&&item| item > 10_000);
         large.collect::<BTreeSet<_>>().len() >= 4
     }
+    fn is_short_and_at_max(list: &[i64]) -> bool {
+        list.len() <= 10 && list.iter().all(|&item| item == 10_i64.pow(9))
+    }
     fn sorted(list: &[i64]) -> Vec<i64> {
         let mut list = list.to_vec();
         list.sort_unstable();
@@ -277,7 +280,10 @@ fn lists_come_in_every_mix_of_size_and_magnitude_and_are_related() {
     assert!(count(|a, _, _| a.len() >= 30 && a.iter().all(|&x| x < 30)) > 40);
     assert!(count(|a, _, k| k > 1 << 32 && a.iter().all(|&x| x < 30)) > 40);
     assert!(count(|a, _, k| k < 30 && is_varied(a)) > 40);
-    assert!(count(|a, b, k| [a, b].concat() == [10_i64.pow(9); 3] && k == 10_i64.pow(12)) > 0);
+    assert!(
+        count(|a, b, k| is_short_and_at_max(a) && is_short_and_at_max(b) && k == 10_i64.pow(12))
+            > 0
+    );
     assert!(count(|a, _, _| is_varied(a) && a.iter().all(|x| x.isqrt().pow(2) == *x)) > 0);
     assert!(count(|a, _, _| (10..=200).contains(&a.len())) > 800);
     assert!(count(|a, _, _| (77..=78).contains(&a.len())) > 5);

@@ -43,7 +43,7 @@ pub fn relate(signature: &Signature, test: &[Value], rng: &mut Rng) -> Vec<Value
     let mut test = test.to_vec();
     for _ in 0..choose(rng, &[1, 1, 2]) {
         // The first edit that applies to this test is made.
-        let mut edits = [Copy, Copy, Pattern, Rows, Calculation];
+        let mut edits = [Copy, Copy, Pattern, Rows, Calculation, Calculation];
         rng.shuffle(&mut edits);
         for edit in edits {
             let result = match edit {

@@ -19,7 +19,7 @@ pub fn calculate_numbers(signature: &Signature, test: &mut [Value], rng: &mut Rn
     if arguments.iter().map(Vec::len).sum::<usize>() < 2 {
         return None;
     }
-    let target = rng.usize(..arguments.len());
+    let target = choose_target(test, &arguments, rng);
     // The operands come from the other arguments. A list can also be calculated from itself.
     let mut operands: Vec<Vec<i64>> = Vec::new();
     for (index, locations) in arguments.iter().enumerate() {
@@ -42,6 +42,25 @@ pub fn calculate_numbers(signature: &Signature, test: &mut [Value], rng: &mut Rn
         }
     }
     Some(())
+}
+
+/// Returns the index of the argument to overwrite. It is usually a single number, such as a target
+/// or a budget. A number that equals the length of an argument is probably just that length, so it
+/// is not favoured.
+fn choose_target(test: &[Value], arguments: &[Vec<ValueLocation>], rng: &mut Rng) -> usize {
+    let is_length = |number: i64| test.iter().any(|value| value.length() as i64 == number);
+    let mut favoured = Vec::new();
+    for (index, locations) in arguments.iter().enumerate() {
+        if let [number] = values_at(test, locations)[..]
+            && !is_length(number)
+        {
+            favoured.push(index);
+        }
+    }
+    match rng.choice(favoured) {
+        Some(index) if !one_in(rng, 3) => index,
+        _ => rng.usize(..arguments.len()),
+    }
 }
 
 /// Returns the locations of the whole numbers in each argument that has any.

@@ -35,7 +35,7 @@ pub fn impose_pattern(sequence: &mut Value, rng: &mut Rng) {
             fill_rectangle(sequence, rng);
         }
     } else {
-        edit_rows_or_columns(sequence, pattern_items, rng);
+        edit_rows_or_columns(sequence, |items, rng| pattern_items(items, rng), rng);
     }
 }
 
@@ -78,7 +78,7 @@ fn rearrange_items(items: &mut Vec<Value>, rng: &mut Rng) {
     }
 }
 
-fn pattern_items(items: &mut Vec<Value>, rng: &mut Rng) {
+fn pattern_items(items: &mut [Value], rng: &mut Rng) {
     let length = items.len();
     // Most patterns cover the whole sequence.
     let range = if one_in(rng, 3) {

@@ -12,7 +12,7 @@ use crate::inputs::space::max_length_or_default;
 const MAX_EXTRA_INNER_LENGTH: usize = 10;
 /// Inner lists may be longer than that while they hold at most about this many values together.
 const MAX_INNER_VALUES: usize = 1000;
-/// One in this many lengths of a small input is a notable one, if there is one near the target.
+/// One in this many lengths of a small input is a *notable* one, such as a power of two.
 const LENGTHS_PER_NOTABLE_LENGTH: usize = 6;
 /// A notable length is from the target up to this many times the target. Short targets are the most
 /// common, so a long notable length is as rare as other long lengths.

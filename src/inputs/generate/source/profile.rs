@@ -78,7 +78,7 @@ impl Profile {
                 _ => {}
             },
             TargetSize::UpTo(_) if one_in(rng, TESTS_PER_TEST_AT_BOUNDS) => {
-                profile.go_to_bounds(rng)
+                profile.go_to_bounds(rng);
             }
             _ => {}
         }
@@ -114,6 +114,7 @@ impl Profile {
         }
     }
 
+    /// Puts each argument wholly at one of its bounds.
     fn go_to_bounds(&mut self, rng: &mut Rng) {
         self.distribution = Distribution::random_extreme(rng);
         self.sharing = Sharing::EachArgumentAtABound;
