@@ -12,6 +12,7 @@ use super::{
     generator, input_space, problem, reaches_a_max_length, shrink,
 };
 use crate::inputs::generate::{Generator, ValueSource};
+use crate::inputs::relate::relate;
 use crate::inputs::request::TargetSize::{self, Max, MostlyMax, Tiny, UpTo};
 use crate::inputs::space::InputSpace;
 use crate::inputs::vary::vary;
@@ -178,6 +179,12 @@ fn check_inputs(space: &InputSpace, sizes: &[TargetSize], rng: &mut Rng) -> usiz
         let variation_count = if value_count < 30 { 8 } else { 1 };
         for _ in 0..variation_count {
             let edited = vary(&space.constraints.signature, &input, &input, rng);
+            if let Some(repaired) = generator(space, rng.fork(), size).repair(&edited, &input) {
+                assert_valid(space, &repaired);
+            }
+        }
+        if value_count < 300 {
+            let edited = relate(&space.constraints.signature, &input, rng);
             if let Some(repaired) = generator(space, rng.fork(), size).repair(&edited, &input) {
                 assert_valid(space, &repaired);
             }
