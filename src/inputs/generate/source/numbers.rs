@@ -109,10 +109,10 @@ impl ValueSource {
 
     /// Returns the distribution for a parameter, or for all the items of one list.
     fn distribution_for_argument(&mut self) -> Distribution {
-        if self.profile.sharing == Sharing::EachArgument {
-            Distribution::random(&mut self.rng)
-        } else {
-            self.profile.distribution
+        match self.profile.sharing {
+            Sharing::EachArgument => Distribution::random(&mut self.rng),
+            Sharing::EachArgumentAtABound => Distribution::random_extreme(&mut self.rng),
+            Sharing::WholeTest | Sharing::EachNumber => self.profile.distribution,
         }
     }
 
@@ -156,7 +156,10 @@ impl ValueSource {
         if self.profile.sharing == Sharing::EachNumber {
             distribution = Distribution::random(&mut self.rng);
         }
-        if !matches!(distribution, Distribution::Notable) {
+        if !matches!(
+            distribution,
+            Distribution::Notable | Distribution::AllOfKind(_)
+        ) {
             return distribution.draw(low, high, &self.constants, &mut self.rng);
         }
         // Finding a prime is slow, so a long list uses its first notable numbers again.
