@@ -25,10 +25,12 @@ fn slow_by(work: &str) -> String {
     )
 }
 
-/// How far the middle of `s` is a palindrome in which no other two neighbours are equal.
-const MIRRORED_PART: &str = "(1..s.len() / 2).take_while(|&i| { let (l, r) = (s.len() / 2 - i, \
-    s.len().div_ceil(2) + i - 1); s[l] == s[r] && s[l - 1] != s[l] && s[r] != s[r + 1] \
-    && s[l - 1] == s[r + 1] }).count() * (1 - s.len() % 2)";
+/// The number of times that two equal neighbours can be removed from the middle of `s`, if `s` has
+/// no other equal neighbours.
+const MIRRORED_PART: &str = "{ let middle = s.len() / 2; \
+    let pairs = s.windows(2).filter(|pair| pair[0] == pair[1]).count(); \
+    let depth = (0..middle).take_while(|i| s[middle - 1 - i] == s[middle + i]).count(); \
+    if pairs <= 2 { depth } else { 0 } }";
 
 fn slowest(sandbox: &Sandbox, flags: &[&str]) -> Report {
     let arguments = [

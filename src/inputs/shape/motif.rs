@@ -236,8 +236,11 @@ impl Motif {
         };
         let last = position.count - 1;
         let mut rank = if self.is_mirrored {
-            let index = position.index.min(last - position.index);
-            let in_half = ItemPosition::ARGUMENT.item(index as usize, last as usize / 2 + 1);
+            // The mirror always stands between two items, so that a short list and a long one have
+            // the same middle. In a list of odd length, the last item is left over.
+            let half = position.count / 2;
+            let index = position.index.min(2 * half - 1 - position.index).max(0);
+            let in_half = ItemPosition::ARGUMENT.item(index as usize, half as usize);
             // The two items that mirror each other need the same random choices.
             self.layout.rank(in_half, &mut Rng::with_seed(index as u64))
         } else {

@@ -68,8 +68,8 @@ impl Scaling {
     ) -> Option<Self> {
         // The size of each test grows. The number of tests grows only if nothing else can.
         let test_count = sizes.pop_if(|size| size.is_test_count(space));
+        let mut intervals = within_maximums(space, &space.intervals, &sizes);
         let (mut late, mut sizes): (Vec<_>, Vec<_>) = sizes.into_iter().partition(is_late);
-        let mut intervals = space.intervals.clone();
         raise_together(space, &mut sizes, &mut intervals);
         raise_together(space, &mut late, &mut intervals);
         sizes.extend(late);
@@ -100,10 +100,10 @@ impl Scaling {
         mut n: SizeVariable,
         sizes: Vec<SizeVariable>,
     ) -> Self {
+        let mut intervals = within_maximums(space, &space.constraints.intervals, &sizes);
         let mut fixed = sizes;
         fixed.retain(|size| size.variable != n.variable);
         let test_count = fixed.pop_if(|size| size.is_test_count(space));
-        let mut intervals = space.constraints.intervals.clone();
         raise_together(space, std::slice::from_mut(&mut n), &mut intervals);
         raise_together(space, &mut fixed, &mut intervals);
         let mut scaling = Self {
@@ -299,6 +299,16 @@ fn lower_maximum(space: &InputSpace, intervals: &mut Intervals, size: &SizeVaria
     if let Some(lowered) = restrict(space, intervals, size, 0, max.max(min as u64)) {
         *intervals = lowered;
     }
+}
+
+/// Returns `intervals` with each of `sizes` limited to its `max`. That also limits the sizes that
+/// must be equal to it.
+fn within_maximums(space: &InputSpace, intervals: &Intervals, sizes: &[SizeVariable]) -> Intervals {
+    let mut intervals = intervals.clone();
+    for size in sizes {
+        lower_maximum(space, &mut intervals, size, size.max);
+    }
+    intervals
 }
 
 /// Raises all `sizes` from their minimums, always the smallest one next, until none can rise any

@@ -24,6 +24,8 @@ fn named(motifs: &[Motif], name: &str) -> InputShape {
 fn each_motif_looks_like_its_name() {
     let values = |name| list(named(&Motif::FOR_LISTS, name), 8, 1, 100);
     assert_eq!(values("mirrored"), [1, 2, 1, 2, 2, 1, 2, 1]);
+    let odd_length = list(named(&Motif::FOR_LISTS, "mirrored"), 7, 1, 100);
+    assert_eq!(odd_length, [1, 2, 1, 1, 2, 1, 1]);
     assert_eq!(values("peak"), [1, 3, 5, 7, 8, 6, 4, 2]);
     assert_eq!(values("valley"), [8, 6, 4, 2, 1, 3, 5, 7]);
     assert_eq!(values("periodic"), [1, 2, 3, 1, 2, 3, 1, 2]);

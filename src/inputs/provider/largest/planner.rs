@@ -29,10 +29,11 @@ use super::scale::ProbeScale;
 use crate::inputs::random::{input_seed, one_in};
 use crate::inputs::request::TargetSize;
 
-/// The random changes of a round end when this many in a row, or those of this much time, have
-/// given no clearly slower probe.
+/// A random change is *fruitless* if its probe is not clearly slower than all before. A round has
+/// fruitless changes in a row for this long, but their number stays within the next two limits.
+const FRUITLESS_TIME: Duration = Duration::from_secs(1);
+const MIN_FRUITLESS_CHANGES: usize = 30;
 const MAX_FRUITLESS_CHANGES: usize = 300;
-const MAX_FRUITLESS_TIME: Duration = Duration::from_millis(1500);
 /// A random change starts from one of this many of a solution's slowest recipes.
 const PARENT_COUNT: usize = 6;
 /// One in this many changed recipes is wholly new, so that the search can leave a dead end.
@@ -230,8 +231,12 @@ impl Planner {
     }
 
     fn are_changes_fruitless(&self) -> bool {
-        self.round.fruitless_changes >= MAX_FRUITLESS_CHANGES
-            || self.round.fruitless_time >= MAX_FRUITLESS_TIME
+        let needed_changes = if self.round.fruitless_time >= FRUITLESS_TIME {
+            MIN_FRUITLESS_CHANGES
+        } else {
+            MAX_FRUITLESS_CHANGES
+        };
+        self.round.fruitless_changes >= needed_changes
     }
 
     fn queue_end_of_round(&mut self) {

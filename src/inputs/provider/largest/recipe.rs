@@ -13,6 +13,8 @@ use crate::inputs::shape::{InputParts, InputShape, Motif, PartKind, SpecialNumbe
 
 /// With more parameters than this, there are too many mixes of minimums and maximums to try all.
 const MAX_PARAMETERS_IN_MIXES: usize = 4;
+/// A change of a [`InputShape::Magnitude`] moves it by up to this many percent.
+const MAX_MAGNITUDE_CHANGE: u8 = 15;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Recipe {
@@ -87,6 +89,7 @@ impl RecipeBook {
         let groups = [
             structured.map(|&shape| self.uniform(shape, seed)).collect(),
             self.parameter_mixes(seed),
+            self.parameter_sweeps(seed),
             self.size_mixes(seed),
             self.single_shaped_lists(seed),
         ];
@@ -111,27 +114,28 @@ impl RecipeBook {
         parts
     }
 
-    /// Returns the recipes in which each parameter is at its minimum or its maximum, and those in
-    /// which one parameter is between the two.
+    /// Returns the recipe in which all lists have one shape, and all parameters are at their maximum.
+    fn with_max_parameters(&self, list_shape: InputShape, seed: u64) -> Recipe {
+        let mut recipe = self.uniform(list_shape, seed);
+        for part in self.parameters() {
+            recipe.shapes[part] = InputShape::AllMax;
+        }
+        recipe
+    }
+
+    /// Returns the recipes in which each parameter is at its minimum or its maximum.
     fn parameter_mixes(&self, seed: u64) -> Vec<Recipe> {
-        use InputShape::{AllMax, AllMin, Magnitude, Random, Small};
+        use InputShape::{AllMax, AllMin, Random};
         let parameters = self.parameters();
         if parameters.is_empty() {
             return Vec::new();
         }
-        let with_max_parameters = |list_shape| {
-            let mut recipe = self.uniform(list_shape, seed);
-            for &part in &parameters {
-                recipe.shapes[part] = AllMax;
-            }
-            recipe
-        };
         let mut recipes = Vec::new();
         let mixed = &parameters[..parameters.len().min(MAX_PARAMETERS_IN_MIXES)];
         // Each bit of `mix` says whether one parameter is at its minimum.
         for mix in 0..1_usize << mixed.len() {
             for list_shape in [Random, AllMin, AllMax] {
-                let mut recipe = with_max_parameters(list_shape);
+                let mut recipe = self.with_max_parameters(list_shape, seed);
                 for (bit, &part) in mixed.iter().enumerate() {
                     if (mix >> bit) & 1 == 1 {
                         recipe.shapes[part] = AllMin;
@@ -140,9 +144,22 @@ impl RecipeBook {
                 recipes.push(recipe);
             }
         }
-        for &part in &parameters {
-            for shape in [Magnitude(50), Small] {
-                let mut recipe = with_max_parameters(Random);
+        recipes
+    }
+
+    /// Returns the recipes in which one parameter is between its minimum and its maximum.
+    fn parameter_sweeps(&self, seed: u64) -> Vec<Recipe> {
+        let parameters = self.parameters();
+        let mut shapes = vec![InputShape::Magnitude(50), InputShape::Small];
+        // If the input is only a few numbers, the time often jumps from one value to the next. So
+        // many values are tried, from the largest.
+        if parameters.len() == self.kinds.len() && self.size_count == 0 {
+            shapes.extend((40..100).rev().step_by(2).map(InputShape::Magnitude));
+        }
+        let mut recipes = Vec::new();
+        for shape in shapes {
+            for &part in &parameters {
+                let mut recipe = self.with_max_parameters(InputShape::Random, seed);
                 recipe.shapes[part] = shape;
                 recipes.push(recipe);
             }
@@ -233,6 +250,10 @@ impl RecipeBook {
             }
             (3..=8, Some(part), _) => match &mut recipe.shapes[part] {
                 InputShape::Motif(motif) if rng.bool() => motif.mutate(rng),
+                InputShape::Magnitude(percent) if rng.bool() => {
+                    let min = percent.saturating_sub(MAX_MAGNITUDE_CHANGE);
+                    *percent = rng.u8(min..=(*percent + MAX_MAGNITUDE_CHANGE).min(100));
+                }
                 _ => self.give_new_shape(recipe, part, rng),
             },
             _ => recipe.seed = input_seed(rng),

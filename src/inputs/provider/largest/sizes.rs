@@ -40,7 +40,7 @@ impl SizeLevel {
         match self {
             Self::Full | Self::First => max,
             Self::Half => max / 2,
-            Self::Power(percent) => (max as f64).powf(f64::from(percent) / 100.0) as u64,
+            Self::Power(percent) => max.min((max as f64).powf(f64::from(percent) / 100.0) as u64),
         }
     }
 }
