@@ -123,9 +123,10 @@ fn the_most_tests_and_one_test_of_full_size_are_both_tried() {
 #[test]
 fn a_generators_inputs_are_rearranged_only_if_the_result_can_be_checked() {
     let generator = r#"pub fn generate(seed: u64, size: usize) -> String {
-        ["xy", "yx"][seed as usize % 2].repeat(size) }"#;
+        ["xy", "yx"][seed as usize % 2].repeat(size + 1) }"#;
     let hangs_on_long_run = format!(
-        r#"(s: String) -> i32 {{ assert!(!s.contains('a')); if s.contains("xxx") {{ {NEVER_ENDS} }} 0 }}"#
+        r#"(s: String) -> i32 {{ assert!(!s.contains('a'));
+            if s.contains("xxx") {{ {NEVER_ENDS} }} 0 }}"#
     );
     let sandbox = words();
     sandbox

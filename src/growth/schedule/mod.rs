@@ -2,8 +2,8 @@
 //!
 //! The inputs come from [`GrowthInputs`]. It has a list of rising sizes, called *steps*, and a list
 //! of *shapes*, which are kinds of input. A few shapes are *basic*, such as random and sorted. The
-//! many others are *structured*, such as mirrored or a maze. A solution's *worst* shape is the one on
-//! which it is slowest.
+//! many others are *structured*, such as mirrored or a maze. A solution's *worst* shape is the one
+//! on which it is slowest.
 //!
 //! There can also be *extreme* steps, which are as large as the last step but have other
 //! proportions. If `m * n <= 10^4`, the last step is a grid of 100 by 100, and an extreme step is a
@@ -16,10 +16,10 @@
 //!    inputs counts against the shares. A shape that takes too long to make is given up.
 //! 2. **The survey** (`survey.rs`). Each solution is timed on the structured shapes at one step. If
 //!    it is far slower on one of them, it goes through the rising sizes again with that shape.
-//! 3. **The largest inputs** (`largest.rs`). Each solution gets its worst shape at the last step and
-//!    at each extreme step. The solution is freshly loaded and has the time limit, as on a judge.
-//!    So no verdict depends on an estimate, or on what a solution remembers from earlier calls. The
-//!    other shapes follow until 70% of the budget is gone.
+//! 3. **The largest inputs** (`largest.rs`). Each solution gets its worst shape at the last step
+//!    and at each extreme step. The solution is freshly loaded and has the time limit, as on a
+//!    judge. So no verdict depends on an estimate, or on what a solution remembers from earlier
+//!    calls. The other shapes follow until 70% of the budget is gone.
 //! 4. **Memory.** The slowest inputs of each step are kept. They are run again with builds that
 //!    count their memory, for up to 10% of the budget.
 //! 5. **Retiming.** The same inputs are timed again, in several passes over all the sizes, and each

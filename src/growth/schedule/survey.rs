@@ -1,9 +1,10 @@
 //! Times each solution on the structured shapes, such as mirrored or a maze, at one size.
 //!
 //! These shapes are too many to try at every size. But a shape that makes a solution quadratic
-//! already stands out at a moderate size. For example, a solution may take 1 ms on every basic shape
-//! (random, sorted and so on) at n = 6250, and 300 ms on a mirrored string. Its times on the basic
-//! shapes then say nothing about its worst case, so its curve is measured again on mirrored strings.
+//! already stands out at a moderate size. For example, a solution may take 1 ms on every basic
+//! shape (random, sorted and so on) at n = 6250, and 300 ms on a mirrored string. Its times on the
+//! basic shapes then say nothing about its worst case, so its curve is measured again on mirrored
+//! strings.
 //!
 //! A *step* is a size of input, and a solution's *worst* shape is the one on which it is slowest.
 
@@ -128,8 +129,8 @@ impl Scheduler<'_, '_> {
     }
 }
 
-/// Returns the largest step at which one input costs at most `max_cost`. If starting a process costs
-/// more than that, it returns the largest step that costs little more than the cheapest one.
+/// Returns the largest step at which one input costs at most `max_cost`. If starting a process
+/// costs more than that, it returns the largest step that costs little more than the cheapest one.
 fn choose_step(steps: &[StepTimings], max_cost: Duration) -> Option<SurveyStep> {
     let min_cost = steps.iter().map(|step| step.cost_per_input).min()?;
     let max_cost = max_cost.max(2 * min_cost);

@@ -2,8 +2,8 @@
 //!
 //! The inputs come in *steps* of rising size n, such as n = 1, 2, 3, ... 50000, 100000. Each step
 //! has one input in each of several *shapes*, such as random, sorted and all equal. The same step
-//! and shape give the same input in every run. A few shapes are *basic*. The *structured* ones, such
-//! as a peak or a maze, are too many to try at every step.
+//! and shape give the same input in every run. A few shapes are *basic*. The *structured* ones,
+//! such as a peak or a maze, are too many to try at every step.
 //!
 //! The inputs come from one of two generators:
 //!

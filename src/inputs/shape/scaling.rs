@@ -46,8 +46,8 @@ impl Scaling {
         Self::in_two_rounds(space, sizes, |size| takes_room_that_is_left(space, size))
     }
 
-    /// Returns the scaling in which `first` reaches its own maximum, and the rest of `sizes` get the
-    /// room that is left.
+    /// Returns the scaling in which `first` reaches its own maximum, and the rest of `sizes` get
+    /// the room that is left.
     pub(in crate::inputs) fn favouring(
         space: &InputSpace,
         first: SizeVariable,

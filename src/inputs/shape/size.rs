@@ -130,8 +130,8 @@ impl SizeVariable {
         space.constraints.test_count == Some(self.variable)
     }
 
-    /// Returns whether the size is a length, the number of tests, or a parameter that bounds a length
-    /// or the items of a list, as a number of nodes does.
+    /// Returns whether the size is a length, the number of tests, or a parameter that bounds a
+    /// length or the items of a list, as a number of nodes does.
     pub(in crate::inputs) fn counts_items(&self, space: &InputSpace) -> bool {
         let mut early_variables = space.early_variables.iter();
         let is_count = early_variables.any(|early| early.is_count && early.id == self.variable);

@@ -1,4 +1,4 @@
-//! Tests what the shapes pick.
+//! Tests the values and the edges that shapes such as "mirrored" and "caterpillar" give.
 
 use std::collections::HashSet;
 

@@ -1,8 +1,8 @@
 //! Searches for the input on which each solution takes longest.
 //!
 //! [`LargeInputs`] chooses the inputs, guided by the times that are measured here. So two searches
-//! with the same seed may try different inputs. The *members* are the solutions that take part. They
-//! run one at a time and from a fresh state, as on a judge, and their answers are compared.
+//! with the same seed may try different inputs. The *members* are the solutions that take part.
+//! They run one at a time and from a fresh state, as on a judge, and their answers are compared.
 //!
 //! The inputs come in *rounds*, and the first round has every standard shape. The search ends after
 //! a round if every member is far below the time limit. Otherwise it goes on until its time is up,
@@ -18,7 +18,8 @@ use crate::model::Value;
 use crate::stress::attempt::{Attempt, SearchFailure};
 use crate::stress::member::Role;
 
-/// A member is far below the time limit if its longest time, multiplied by this, is within the limit.
+/// A member is far below the time limit if its longest time, multiplied by this, is within the
+/// limit.
 const SAFETY_FACTOR: u32 = 3;
 /// A time that sets a record is measured again, unless it is so long that noise hardly matters.
 const MAX_NOISY_TIME: Duration = Duration::from_millis(100);

@@ -24,7 +24,8 @@
 //!
 //! # Invariants
 //!
-//! - The first input has the largest size, because a slow solution might leave no time for a second.
+//! - The first input has the largest size, because a slow solution might leave no time for a
+//!   second.
 //! - Every input is valid, and none is returned twice.
 //! - The time of a probe only decides what to try next. It is never used to estimate a verdict.
 
@@ -123,8 +124,9 @@ impl<'a> LargeInputs<'a> {
         self.request_count
     }
 
-    /// Returns whether the standard recipes have all been tried, and further changes of recipes
-    /// have stopped giving slower inputs. [`Self::next`] then goes on with more of those changes.
+    /// Returns whether a *round* has ended: the standard recipes have all been tried, and changes
+    /// of recipes have stopped giving slower inputs. [`Self::next`] then starts a round of further
+    /// changes.
     pub fn has_finished_round(&self) -> bool {
         self.planner.has_finished_round()
     }

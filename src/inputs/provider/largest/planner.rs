@@ -29,8 +29,9 @@ use super::scale::ProbeScale;
 use crate::inputs::random::{input_seed, one_in};
 use crate::inputs::request::TargetSize;
 
-/// A random change is *fruitless* if its probe is not clearly slower than all before. A round has
-/// fruitless changes in a row for this long, but their number stays within the next two limits.
+/// A random change is *fruitless* if its probe is not clearly slower than all before. A round ends
+/// after fruitless changes have followed each other for this long. The next two constants bound the
+/// number of those changes, for very slow and for very quick probes.
 const FRUITLESS_TIME: Duration = Duration::from_secs(1);
 const MIN_FRUITLESS_CHANGES: usize = 30;
 const MAX_FRUITLESS_CHANGES: usize = 300;

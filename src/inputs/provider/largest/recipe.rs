@@ -114,7 +114,8 @@ impl RecipeBook {
         parts
     }
 
-    /// Returns the recipe in which all lists have one shape, and all parameters are at their maximum.
+    /// Returns the recipe in which all lists have one shape, and all parameters are at their
+    /// maximum.
     fn with_max_parameters(&self, list_shape: InputShape, seed: u64) -> Recipe {
         let mut recipe = self.uniform(list_shape, seed);
         for part in self.parameters() {

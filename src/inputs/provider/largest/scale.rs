@@ -1,8 +1,8 @@
 //! Finds the size of the probes: the small inputs that show which large inputs are worth trying.
 //!
 //! The *scale* of an input is its fraction of the largest size. A smaller probe is cheaper, but the
-//! solution's own work is then lost among the noise and the time to start a process. So the scale is
-//! lowered step by step, until a probe is cheap enough or stops getting cheaper.
+//! solution's own work is then lost among the noise and the time to start a process. So the scale
+//! is lowered step by step, until a probe is cheap enough or stops getting cheaper.
 
 use std::time::Duration;
 
@@ -61,7 +61,8 @@ impl ProbeScale {
         Some(lower)
     }
 
-    /// Reports the cost at the scale from [`Self::next_to_try`]. Returns whether that scale is kept.
+    /// Reports the cost at the scale from [`Self::next_to_try`]. Returns whether that scale is
+    /// kept.
     pub fn record(&mut self, cost: Duration) -> bool {
         if cost > self.cost.mul_f64(MAX_COST_RATIO) {
             self.settle();

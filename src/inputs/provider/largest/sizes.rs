@@ -1,9 +1,9 @@
 //! Works out how long the lists are in the input of a recipe.
 //!
-//! A *size* is a length, a number of tests or of method calls, or a parameter that counts something,
-//! such as the nodes of a graph. A *recipe* gives each size a [`SizeLevel`]. The largest values are
-//! not always the slowest: a search in a graph may be far slower on 20 nodes with 100,000 edges than
-//! on 100,000 nodes.
+//! A *size* is a length, a number of tests or of method calls, or a parameter that counts
+//! something, such as the nodes of a graph. A *recipe* gives each size a [`SizeLevel`]. The largest
+//! values are not always the slowest: a search in a graph may be far slower on 20 nodes with
+//! 100,000 edges than on 100,000 nodes.
 //!
 //! `Intervals` holds the range that is allowed for each length and number in the constraints. The
 //! generator gives each size the maximum of its range.
@@ -26,7 +26,8 @@ pub enum SizeLevel {
     /// gives one long row, or the most tests.
     First,
     Half,
-    /// The size is its maximum to the power of this many hundredths: `Power(50)` is the square root.
+    /// The size is its maximum to the power of this many hundredths: `Power(50)` is the square
+    /// root.
     Power(u8),
 }
 
