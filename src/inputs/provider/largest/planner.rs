@@ -35,6 +35,9 @@ use crate::inputs::request::TargetSize;
 const FRUITLESS_TIME: Duration = Duration::from_secs(1);
 const MIN_FRUITLESS_CHANGES: usize = 30;
 const MAX_FRUITLESS_CHANGES: usize = 300;
+/// An input of only a few numbers, or from a generator's seed, has no pattern to follow. A slow one
+/// is found by luck, so the changes go on for longer.
+const FRUITLESS_TIME_WITHOUT_PATTERN: Duration = Duration::from_secs(3);
 /// A random change starts from one of this many of a solution's slowest recipes.
 const PARENT_COUNT: usize = 6;
 /// One in this many changed recipes is wholly new, so that the search can leave a dead end.
@@ -232,7 +235,12 @@ impl Planner {
     }
 
     fn are_changes_fruitless(&self) -> bool {
-        let needed_changes = if self.round.fruitless_time >= FRUITLESS_TIME {
+        let needed_time = if self.book.can_scale {
+            FRUITLESS_TIME
+        } else {
+            FRUITLESS_TIME_WITHOUT_PATTERN
+        };
+        let needed_changes = if self.round.fruitless_time >= needed_time {
             MIN_FRUITLESS_CHANGES
         } else {
             MAX_FRUITLESS_CHANGES
