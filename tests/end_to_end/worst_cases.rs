@@ -97,7 +97,7 @@ fn a_reference_is_not_timed() {
     let report = slowest(&sandbox, &["--runs", "10"]);
     let timed = report.document["slowest"]["timesNs"].as_object().unwrap();
     assert_eq!(report.status, 0);
-    assert_eq!(Vec::from_iter(timed.keys()), ["length.rs"]);
+    assert_eq!(timed.keys().collect::<Vec<_>>(), ["length.rs"]);
 }
 
 #[test]
