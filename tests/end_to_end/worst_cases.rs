@@ -25,10 +25,12 @@ fn slow_by(work: &str) -> String {
     )
 }
 
-/// How far the middle of `s` is a palindrome in which no other two neighbours are equal.
-const MIRRORED_PART: &str = "(1..s.len() / 2).take_while(|&i| { let (l, r) = (s.len() / 2 - i, \
-    s.len().div_ceil(2) + i - 1); s[l] == s[r] && s[l - 1] != s[l] && s[r] != s[r + 1] \
-    && s[l - 1] == s[r + 1] }).count() * (1 - s.len() % 2)";
+/// The number of times that two equal neighbours can be removed from the middle of `s`, if `s` has
+/// no other equal neighbours.
+const MIRRORED_PART: &str = "{ let middle = s.len() / 2; \
+    let pairs = s.windows(2).filter(|pair| pair[0] == pair[1]).count(); \
+    let depth = (0..middle).take_while(|i| s[middle - 1 - i] == s[middle + i]).count(); \
+    if pairs <= 2 { depth } else { 0 } }";
 
 fn slowest(sandbox: &Sandbox, flags: &[&str]) -> Report {
     let arguments = [
@@ -95,7 +97,7 @@ fn a_reference_is_not_timed() {
     let report = slowest(&sandbox, &["--runs", "10"]);
     let timed = report.document["slowest"]["timesNs"].as_object().unwrap();
     assert_eq!(report.status, 0);
-    assert_eq!(Vec::from_iter(timed.keys()), ["length.rs"]);
+    assert_eq!(timed.keys().collect::<Vec<_>>(), ["length.rs"]);
 }
 
 #[test]
@@ -121,9 +123,10 @@ fn the_most_tests_and_one_test_of_full_size_are_both_tried() {
 #[test]
 fn a_generators_inputs_are_rearranged_only_if_the_result_can_be_checked() {
     let generator = r#"pub fn generate(seed: u64, size: usize) -> String {
-        ["xy", "yx"][seed as usize % 2].repeat(size) }"#;
+        ["xy", "yx"][seed as usize % 2].repeat(size + 1) }"#;
     let hangs_on_long_run = format!(
-        r#"(s: String) -> i32 {{ assert!(!s.contains('a')); if s.contains("xxx") {{ {NEVER_ENDS} }} 0 }}"#
+        r#"(s: String) -> i32 {{ assert!(!s.contains('a'));
+            if s.contains("xxx") {{ {NEVER_ENDS} }} 0 }}"#
     );
     let sandbox = words();
     sandbox

@@ -29,10 +29,15 @@ use super::scale::ProbeScale;
 use crate::inputs::random::{input_seed, one_in};
 use crate::inputs::request::TargetSize;
 
-/// The random changes of a round end when this many in a row, or those of this much time, have
-/// given no clearly slower probe.
+/// A random change is *fruitless* if its probe is not clearly slower than all before. A round ends
+/// after fruitless changes have followed each other for this long. The next two constants bound the
+/// number of those changes, for very slow and for very quick probes.
+const FRUITLESS_TIME: Duration = Duration::from_secs(1);
+const MIN_FRUITLESS_CHANGES: usize = 30;
 const MAX_FRUITLESS_CHANGES: usize = 300;
-const MAX_FRUITLESS_TIME: Duration = Duration::from_millis(1500);
+/// An input of only a few numbers, or from a generator's seed, has no pattern to follow. A slow one
+/// is found by luck, so the changes go on for longer.
+const FRUITLESS_TIME_WITHOUT_PATTERN: Duration = Duration::from_secs(3);
 /// A random change starts from one of this many of a solution's slowest recipes.
 const PARENT_COUNT: usize = 6;
 /// One in this many changed recipes is wholly new, so that the search can leave a dead end.
@@ -230,8 +235,17 @@ impl Planner {
     }
 
     fn are_changes_fruitless(&self) -> bool {
-        self.round.fruitless_changes >= MAX_FRUITLESS_CHANGES
-            || self.round.fruitless_time >= MAX_FRUITLESS_TIME
+        let needed_time = if self.book.can_scale {
+            FRUITLESS_TIME
+        } else {
+            FRUITLESS_TIME_WITHOUT_PATTERN
+        };
+        let needed_changes = if self.round.fruitless_time >= needed_time {
+            MIN_FRUITLESS_CHANGES
+        } else {
+            MAX_FRUITLESS_CHANGES
+        };
+        self.round.fruitless_changes >= needed_changes
     }
 
     fn queue_end_of_round(&mut self) {
