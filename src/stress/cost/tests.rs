@@ -11,6 +11,7 @@ use crate::problem::Interface;
 
 /// A simulated run is stopped after this long.
 const LIMIT: Duration = Duration::from_millis(100);
+const POSITIONS_PER_PROBE: usize = 200;
 const BILLION: i64 = 1_000_000_000;
 
 fn interface_of(ty: Type) -> Interface {
@@ -32,13 +33,18 @@ struct Trained {
     timeouts: usize,
 }
 
-/// Offers lists of all lengths and magnitudes to a solution, and runs those that seem cheap.
+/// Offers lists of all lengths and magnitudes to a solution, and runs those that seem to fit the
+/// limit. As a search does, it also tries the others from time to time, until one times out.
 /// `seconds` gives the solution's time for a length and a number.
 fn train(seed: u64, seconds: fn(f64, f64) -> f64) -> Trained {
     let mut rng = Rng::with_seed(seed);
     let mut model = CostModel::default();
     let mut timeouts = 0;
+    let mut may_probe = false;
     for position in 0..1000 {
+        if position % POSITIONS_PER_PROBE == 0 {
+            may_probe = true;
+        }
         // A search starts with tiny inputs.
         let (length, number) = if position < 30 {
             (rng.usize(1..=4), rng.i64(0..=3))
@@ -47,12 +53,14 @@ fn train(seed: u64, seconds: fn(f64, f64) -> f64) -> Trained {
             (length, (BILLION as f64).powf(rng.f64()) as i64)
         };
         let features = list(length, number);
-        if !model.is_cheap(model.predict(&features)) {
+        let predicted = model.predict(&features);
+        if !(model.is_cheap(predicted) || 2 * predicted < LIMIT || may_probe) {
             continue;
         }
         let seconds = seconds(length as f64, number as f64);
         if seconds > LIMIT.as_secs_f64() {
             timeouts += 1;
+            may_probe = false;
             model.record_unfinished(&features, LIMIT);
         } else {
             model.record_finished(&features, Duration::from_secs_f64(seconds));
@@ -72,7 +80,7 @@ fn a_solution_that_tries_all_subsets_gets_large_numbers() {
         let Trained { model, timeouts } = train(seed, |length, _| 1e-6 * length.exp2());
         assert!(seems_cheap(&model, 8, BILLION), "seed {seed}");
         assert!(!seems_cheap(&model, 25, 1), "seed {seed}");
-        assert!(timeouts <= 8, "seed {seed}: {timeouts}");
+        assert!(timeouts <= 10, "seed {seed}: {timeouts}");
     }
 }
 
@@ -82,7 +90,7 @@ fn a_solution_that_counts_up_to_a_number_gets_long_lists() {
         let Trained { model, timeouts } = train(seed, |_, number| 1e-7 * number);
         assert!(seems_cheap(&model, 300, 100), "seed {seed}");
         assert!(!seems_cheap(&model, 1, BILLION), "seed {seed}");
-        assert!(timeouts <= 8, "seed {seed}: {timeouts}");
+        assert!(timeouts <= 10, "seed {seed}: {timeouts}");
     }
 }
 
@@ -90,10 +98,21 @@ fn a_solution_that_counts_up_to_a_number_gets_long_lists() {
 fn a_time_that_is_a_product_allows_either_factor_to_be_large() {
     for seed in 0..5 {
         let Trained { model, timeouts } = train(seed, |length, number| 1e-7 * length * number);
-        assert!(seems_cheap(&model, 300, 10), "seed {seed}");
-        assert!(seems_cheap(&model, 1, 3000), "seed {seed}");
+        // Each of these lists takes at most 2 ms.
+        let (mut quick_count, mut seemingly_cheap_count) = (0, 0);
+        for length in [1, 3, 10, 30, 100, 300] {
+            for number in [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000] {
+                if length as i64 * number <= 20_000 {
+                    quick_count += 1;
+                    if seems_cheap(&model, length, number) {
+                        seemingly_cheap_count += 1;
+                    }
+                }
+            }
+        }
+        assert!(10 * seemingly_cheap_count >= 9 * quick_count, "seed {seed}");
         assert!(!seems_cheap(&model, 300, 1_000_000), "seed {seed}");
-        assert!(timeouts <= 12, "seed {seed}: {timeouts}");
+        assert!(timeouts <= 25, "seed {seed}: {timeouts}");
     }
 }
 

@@ -27,8 +27,9 @@ use crate::stress::measured_input::MeasuredInput;
 /// the solutions' processes small, and still lets the search stop on time.
 const TARGET_BATCH_TIME: Duration = Duration::from_millis(40);
 const MAX_BATCH_SIZE: usize = 4096;
-/// A batch of stdin/stdout programs has at least one input for each core, up to this many.
-const MAX_MIN_BATCH_SIZE: usize = 8;
+/// A batch of stdin/stdout programs has at least one input for each core, counting at most this
+/// many cores.
+const MAX_COUNTED_CORES: usize = 8;
 
 /// The replies to one input of a batch, and what was wrong with them.
 struct InputResult {
@@ -87,9 +88,11 @@ impl Search<'_> {
         Ok(true)
     }
 
+    /// Runs a batch and examines the replies. Meanwhile, it makes more inputs if few are waiting.
     fn run_planned_batch(&mut self, batch: PlannedBatch) -> Result<Vec<InputResult>> {
         let inputs: Vec<&[Value]> = batch.inputs.iter().map(|made| &made.input[..]).collect();
         let waiting_count = self.queue.waiting.len();
+        // While the first input runs, generation has a longer deadline, which only it may use.
         let needs_more_inputs = !inputs.is_empty()
             && self.runs > 0
             && waiting_count < self.batch_size
@@ -108,12 +111,12 @@ impl Search<'_> {
             Ok((replies, faults))
         };
         let (replies, faults) = if needs_more_inputs {
-            let (queue, provider, count) = (&mut self.queue, &mut self.provider, self.batch_size);
-            parallel::join(
-                || queue.make_inputs(provider, count, generation_deadline),
-                run,
-            )
-            .1?
+            let make_inputs = || {
+                self.queue
+                    .make_inputs(&mut self.provider, self.batch_size, generation_deadline);
+            };
+            let ((), result) = parallel::join(make_inputs, run);
+            result?
         } else {
             run()?
         };
@@ -188,6 +191,7 @@ impl Search<'_> {
         Ok(finding)
     }
 
+    /// Counts an input that has run, and notes how far each member has got with it.
     fn record_result(
         &mut self,
         input: &mut MeasuredInput,
@@ -208,7 +212,7 @@ impl Search<'_> {
         for (member, reply) in replies.iter() {
             if reply.run_failure().is_some() && !plan.has_short_limit(member) {
                 input.stages[member] = input.stages[member].max(Stage::Failed);
-                // The inputs that are caught up on get harder, so the later ones would fail too.
+                // The postponed inputs run from easy to hard, so the rest would fail too.
                 let is_excused = self.cross_check.running[member].is_excused(reply);
                 if self.queue.is_catching_up && is_excused {
                     self.has_given_up[member] = true;
@@ -250,7 +254,7 @@ impl Search<'_> {
             self.batch_size / 2
         };
         let min_size = if self.suite.problem.interface.is_whole_program() {
-            parallel::cores().min(MAX_MIN_BATCH_SIZE)
+            parallel::cores().min(MAX_COUNTED_CORES)
         } else {
             1
         };

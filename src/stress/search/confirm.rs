@@ -147,10 +147,12 @@ impl Search<'_> {
             if is_excused || new_answer == Some(reply.answer().ok()) {
                 continue;
             }
-            if !self.has_started_warm(reply) {
+            if self.has_started_warm(reply) {
+                changed.push(member);
+            } else if new_answer.is_some() {
+                // This member's reply has changed though it had no warm start.
                 return false;
             }
-            changed.push(member);
         }
         for &member in &changed {
             self.stop_warm_starts(member);

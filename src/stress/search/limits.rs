@@ -124,7 +124,7 @@ impl Search<'_> {
             return Ok(None);
         }
         // An input that is only just over a limit would not fail every time, so each step has to
-        // exceed its limit by far.
+        // exceed its limit by far. For a `TLE`, that is the short limit.
         let lane = &self.cross_check.running[*member].lanes[0];
         let runner = if *verdict == Verdict::TimeLimit {
             &lane.short_limit

@@ -12,13 +12,16 @@
 //! | `limits.rs`           | A `TLE` or an `MLE` is confirmed, and kept until the search ends  |
 //! | `save.rs`             | The user may store the input as a case                            |
 //!
-//! A *request* is one try to make an input. It fails if no valid input is found.
+//! `warnings.rs` says what a search has left untried. A *request* is one try to make an input.
+//! A request fails if no valid input is found. A deadline is *strict* if confirming and shrinking
+//! must keep to it too, as they do in [`Search::run_for`].
 //!
 //! # Invariants
 //!
 //! - The sequence of inputs depends only on the seed. Measured times decide which members get an
 //!   input, and never what the input is.
-//! - Every failure of an ordinary member is reported, or else is dismissed with a warning.
+//! - A search never looks clean after a member has failed, unless that member may exceed the
+//!   limits. The failure is reported, or else it is dismissed with a warning.
 
 mod batches;
 mod confirm;
