@@ -100,7 +100,7 @@ fn a_time_that_is_a_product_allows_either_factor_to_be_large() {
         let Trained { model, timeouts } = train(seed, |length, number| 1e-7 * length * number);
         // Each of these lists takes at most 2 ms.
         let (mut quick_count, mut seemingly_cheap_count) = (0, 0);
-        for length in [1, 3, 10, 30, 100, 300] {
+        for length in [1, 3, 10, 30, 100, 200] {
             for number in [1, 3, 10, 30, 100, 300, 1000, 3000, 10_000] {
                 if length as i64 * number <= 20_000 {
                     quick_count += 1;
