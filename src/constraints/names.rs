@@ -6,6 +6,7 @@
 
 use super::Constraints;
 use super::ids::RootId;
+use super::places::Variable;
 use super::roots::FirstSubscript;
 use crate::model::Type;
 
@@ -43,6 +44,24 @@ impl Constraints {
             format!("size({name})")
         } else {
             format!("{name}.length")
+        }
+    }
+
+    /// Returns the name of a variable as a constraint writes it. A method's parameter is named with its method, as in
+    /// `push.val`, so no two variables of a class have the same name.
+    pub fn name_of_variable(&self, variable: &Variable) -> String {
+        let (root, path) = (variable.root, &variable.path);
+        let name = if variable.is_length {
+            self.name_of_length(root, path)
+        } else {
+            self.name_of(root, path)
+        };
+        let Some(method) = self.method_of_root(root) else {
+            return name;
+        };
+        match name.strip_prefix("size(") {
+            Some(rest) => format!("size({}.{rest}", method.name),
+            None => format!("{}.{name}", method.name),
         }
     }
 

@@ -78,8 +78,8 @@ impl Generator<'_> {
         self.fill_roots(&arrangement.roots, &hints)
     }
 
-    /// Returns whether step 3 is needed. It is needed under a rule about a sum too, because the items
-    /// are then changed later, and only step 3 records which values `unique` has used.
+    /// Returns whether step 3 is needed. It is needed under a rule about a sum too, because the
+    /// items are then changed later, and only step 3 records which values `unique` has used.
     fn has_other_rules(&self, arrangement: &Arrangement) -> bool {
         let constraints = self.space.constraints;
         let aggregate_rules = self.space.index.aggregate_rules.iter();
@@ -174,8 +174,8 @@ fn row_lengths(value: &Value, pattern: &[Option<usize>]) -> Vec<usize> {
     }
 }
 
-/// Calls `visit` with the path and the value of each number that `pattern` leads to. It fails if one
-/// of those numbers is missing. `path` leads to `value`.
+/// Calls `visit` with the path and the value of each number that `pattern` leads to. It fails if
+/// one of those numbers is missing. `path` leads to `value`.
 fn visit_numbers(
     value: &Value,
     pattern: &[Option<usize>],

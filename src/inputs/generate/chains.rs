@@ -3,8 +3,9 @@
 //!
 //! # Method
 //!
-//! Take `1 <= l_i <= r_i <= 20` and `r_i < l_{i+1}`, and the drawn numbers `l = 9, 2` and `r = 2, 9`.
-//! A *series* is the numbers that one expression stands for, so here `l` and `r` are two series.
+//! Take `1 <= l_i <= r_i <= 20` and `r_i < l_{i+1}`, and the drawn numbers `l = 9, 2` and
+//! `r = 2, 9`. A *series* is the numbers that one expression stands for, so here `l` and `r` are
+//! two series.
 //!
 //! 1. Sort the series that must rise or fall. These two interlock, so they are sorted as one
 //!    sequence `l_1, r_1, l_2, r_2`, which gives 2, 2, 9, 9.
@@ -172,7 +173,8 @@ impl ChainNumbers {
         for &slot in slots {
             let mut offset = offset_of(self.numbers[slot]);
             if max_offset > room {
-                // The offsets from 0 to `max_offset` become those from 0 to `room`, in equal shares.
+                // The offsets from 0 to `max_offset` become those from 0 to `room`, in equal
+                // shares.
                 offset = offset * (room + 1) / (max_offset + 1);
             }
             self.numbers[slot] = self.least[slot] + offset as i128;
@@ -228,8 +230,8 @@ impl Sequence {
 struct Distances {
     /// A line of three positions.
     line: Table,
-    /// For each series, the least solution on `line` in which the middle number of that series is 0.
-    /// A number that the links leave free is far below zero.
+    /// For each series, the least solution on `line` in which the middle number of that series is
+    /// 0. A number that the links leave free is far below zero.
     solutions: Vec<Vec<i128>>,
 }
 

@@ -1,7 +1,7 @@
 //! Makes an input in which one chosen size is at its bound.
 //!
-//! A *size* is a length or a count, such as `nums.length`. Its *bound* is the greatest value that it
-//! has in a valid input of at most about a million values. Sizes can limit each other, as in
+//! A *size* is a length or a count, such as `nums.length`. Its *bound* is the greatest value that
+//! it has in a valid input of at most about a million values. Sizes can limit each other, as in
 //! `n * m <= 10^5`, so a problem may need one such input for each size.
 
 #[cfg(test)]
@@ -29,9 +29,9 @@ impl<'a> InputProvider<'a> {
         &self.space
     }
 
-    /// Returns a valid input in which `size` is at its bound, and the other sizes are as large as is
-    /// then allowed. Returns `None` if no such input was found before the deadline, or if the bound
-    /// is above the user's limit on lengths.
+    /// Returns a valid input in which `size` is at its bound, and the other sizes are as large as
+    /// is then allowed. Returns `None` if no such input was found before the deadline, or if the
+    /// bound is above the user's limit on lengths.
     pub fn input_at_bound(
         &mut self,
         size: &UnreachedSize,

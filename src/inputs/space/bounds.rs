@@ -14,8 +14,8 @@
 //!
 //! # Invariants
 //!
-//! - Narrowing removes only impossible numbers. So a bound may be higher than any valid input, but
-//!   it never depends on what the generator is able to make.
+//! - Narrowing removes only impossible numbers. So a bound may be too high for any valid input to
+//!   reach, but it never depends on what the generator is able to make.
 //! - A size that each row of a list has, such as `words[i].length`, is at its bound if one row is.
 
 use super::extents::{Size, SizeKind};
@@ -183,8 +183,8 @@ impl InputSpace<'_> {
         }
         let (long_length, _) = all_long[id].to_lengths();
         let up_to_long = Interval::new(0, range.high);
-        // With `sum(k) <= 3 * n`, fewer rows lower the total too, so this is repeated. If the number
-        // of rows still falls after many rounds, no number of rows leaves room.
+        // With `sum(k) <= 3 * n`, fewer rows lower the total too, so this is repeated. If the
+        // number of rows still falls after many rounds, no number of rows leaves room.
         for _ in 0..MAX_ROUNDS_FOR_LONG_ROW {
             let before = intervals.clone();
             for total in self.totals.iter().filter(|total| total.limits(root)) {
@@ -252,7 +252,8 @@ fn first_allowed(
         if start == end || !is_allowed(between(start, end)) {
             return None;
         }
-        // No number from `start` to `rejected` is allowed, and one from `start` to `possible` may be.
+        // No number from `start` to `rejected` is allowed, and one from `start` to `possible` may
+        // be.
         let (mut rejected, mut possible) = (start, end);
         while rejected.abs_diff(possible) > 1 {
             let middle = rejected.midpoint(possible);

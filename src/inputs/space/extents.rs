@@ -54,13 +54,8 @@ impl InputSpace<'_> {
             let Some(kind) = self.size_kind(id) else {
                 continue;
             };
-            let name = if variable.is_length {
-                constraints.name_of_length(variable.root, &variable.path)
-            } else {
-                constraints.name_of(variable.root, &variable.path)
-            };
             sizes.push(Size {
-                name,
+                name: constraints.name_of_variable(variable),
                 variable: id,
                 kind,
             });

@@ -48,8 +48,8 @@ pub struct Level {
     pub variables: Vec<VariableId>,
     /// The rules that a number can break even if it is within those intervals.
     pub checks: Vec<RuleCheck>,
-    /// The checks that apply in a *sketch*, which is a list that will be rearranged afterwards. They
-    /// leave out the rules that the rearranging meets.
+    /// The checks that apply in a *sketch*, which is a list that will be rearranged afterwards.
+    /// They leave out the rules that the rearranging meets.
     pub checks_in_sketch: Vec<RuleCheck>,
     /// Whether some rule depends on the order of the items in a list at this level. If so, the
     /// generator must not move or repeat the items.

@@ -1,6 +1,7 @@
 //! Works out how long a list can be under the rules about its items.
 //!
-//! A rule about items can limit a length without mentioning it. Each [`LengthLimit`] is such a rule:
+//! A rule about items can limit a length without mentioning it. Each [`LengthLimit`] is such a
+//! rule:
 //!
 //! | Rules                                                     | Limit                      |
 //! |-----------------------------------------------------------|----------------------------|
@@ -122,7 +123,8 @@ impl InputSpace<'_> {
         lengths.find(|&id| self.constraints.variables[id].path == variable.path[..depth])
     }
 
-    /// Returns the limits that `unique` puts on a list of characters, of strings or of rows of cells.
+    /// Returns the limits that `unique` puts on a list of characters, of strings or of rows of
+    /// cells.
     fn limits_of_unique_rule(&self, rule: RuleId, group: &ValueGroup) -> Option<Vec<LengthLimit>> {
         let constraints = self.constraints;
         let id = constraints.places[group.member.as_place()?].variable;

@@ -50,8 +50,8 @@ impl ReachedSizes {
 }
 
 impl InputSpace<'_> {
-    /// Adds the sizes of one input to `reached`. A size that is the same in every input, such as the
-    /// length 2 of an edge, is left out.
+    /// Adds the sizes of one input to `reached`. A size that is the same in every input, such as
+    /// the length 2 of an edge, is left out.
     pub fn record_sizes(&self, input: &[Value], reached: &mut ReachedSizes) {
         let tests = self.interface.split_into_tests(input).unwrap_or_default();
         for size in self.varying_sizes() {

@@ -1,10 +1,11 @@
 //! Finds the rules that make the rows of a list share a total length.
 //!
-//! Examples are `sum(words[i].length) <= 100`, and `sum(k) <= n` if a format gives row `i` the length
-//! `k_i`. With `sum(sum(k)) <= 100`, the tests of a `multiTest` input share the total too.
+//! Examples are `sum(words[i].length) <= 100`, and `sum(k) <= n` if a format gives row `i` the
+//! length `k_i`. With `sum(sum(k)) <= 100`, the tests of a `multiTest` input share the total too.
 //!
-//! A *root* is one named value of an input, usually an argument such as `words`. A *variable* stands
-//! for all values or lengths that share their bounds, and has an interval of possible numbers.
+//! A *root* is one named value of an input, usually an argument such as `words`. A *variable*
+//! stands for all values or lengths that share their bounds, and has an interval of possible
+//! numbers.
 
 use crate::constraints::{
     Constraints, DeclaredLength, EvalCache, Evaluator, Expr, Interval, Intervals, Operator,
@@ -66,7 +67,8 @@ impl SharedTotal {
         }
         roots.push(summed.root);
         let mut outer_lengths = Vec::new();
-        // If only some kinds of query have a row, the number of queries says nothing about the rows.
+        // If only some kinds of query have a row, the number of queries says nothing about the
+        // rows.
         if constraints.roots[summed.root].only_in_queries.is_none() {
             outer_lengths.extend(
                 group
@@ -91,8 +93,8 @@ impl SharedTotal {
         self.roots.contains(&root)
     }
 
-    /// Returns the greatest total that `intervals` allow in one test, or `usize::MAX` if they set no
-    /// limit. Several tests get equal shares.
+    /// Returns the greatest total that `intervals` allow in one test, or `usize::MAX` if they set
+    /// no limit. Several tests get equal shares.
     pub fn max_total(&self, constraints: &Constraints, intervals: &Intervals) -> usize {
         let cache = EvalCache::default();
         let evaluator = Evaluator::new(constraints, &[], intervals, &cache);

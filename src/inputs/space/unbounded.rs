@@ -5,8 +5,8 @@
 //! generated input is not known to be valid.
 //!
 //! A *root* is one named value of an input, usually an argument such as `nums`. A *path* leads from
-//! a root to a value inside it, and `None` in a path stands for every item of a list. A *place* is a
-//! value or a length that a rule mentions, such as `a[i + 1]`.
+//! a root to a value inside it, and `None` in a path stands for every item of a list. A *place* is
+//! a value or a length that a rule mentions, such as `a[i + 1]`.
 
 use super::InputSpace;
 use crate::constraints::{
@@ -62,7 +62,7 @@ impl InputSpace<'_> {
             Some(item_type) if value.ty != Type::NestedInteger => item_type,
             _ => {
                 if !self.is_bounded(value) {
-                    add(constraints.name_of(value.root, &value.path));
+                    add(constraints.name_of_variable(value));
                 }
                 return;
             }
@@ -77,14 +77,14 @@ impl InputSpace<'_> {
         let is_declared = declared_lengths
             .any(|declared| declared.root == value.root && declared.depth == value.path.len());
         if !is_declared && !self.is_bounded(&length) {
-            add(constraints.name_of_length(value.root, &value.path));
+            add(constraints.name_of_variable(&length));
         }
         // The notation of these nodes decides their values.
-        let has_own_values = value
+        let has_fixed_values = value
             .ty
             .node()
             .is_some_and(|node| matches!(node.notation, Notation::Adjacency | Notation::Quadrants));
-        if has_own_values || self.has_alphabet(value) {
+        if has_fixed_values || self.has_alphabet(value) {
             return;
         }
         for position in self.item_positions(&length) {

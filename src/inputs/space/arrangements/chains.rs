@@ -129,8 +129,8 @@ impl Chain {
         self.bounds.iter().map(|bound| bound.rule).collect()
     }
 
-    /// Returns the rules with numbers for their gaps and limits. Where `intervals` leave a parameter
-    /// open, it gets the value that restricts the chain the least.
+    /// Returns the rules with numbers for their gaps and limits. Where `intervals` leave a
+    /// parameter open, it gets the value that restricts the chain the least.
     pub fn evaluate(&self, constraints: &Constraints, intervals: &Intervals) -> ChainRules {
         let cache = EvalCache::default();
         let evaluator = Evaluator::new(constraints, &[], intervals, &cache);

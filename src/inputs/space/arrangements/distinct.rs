@@ -84,8 +84,8 @@ impl DistinctRows {
         rules
     }
 
-    /// Returns whether repeated rows may simply be replaced. If not, the generator checks each value
-    /// as it draws it.
+    /// Returns whether repeated rows may simply be replaced. If not, the generator checks each
+    /// value as it draws it.
     pub fn can_be_arranged(&self, constraints: &Constraints) -> bool {
         if graph_properties(constraints, self.length).next().is_some() {
             return false;
@@ -169,7 +169,8 @@ fn sorts_a_field(constraints: &Constraints, rule: &Rule, fields: &[Variable]) ->
     roots.any(|root| fields.iter().any(|field| field.root == root))
 }
 
-/// Returns the fields of `unique(a)` or `unique(u, v)`, or those of `unique(rows)` if all rows have one length.
+/// Returns the fields of `unique(a)` or `unique(u, v)`, or those of `unique(rows)` if all rows have
+/// one length.
 fn fields_of(constraints: &Constraints, group: &ValueGroup) -> Option<Vec<Variable>> {
     let field = |expr: &Expr| Some(variable_at_plain_index(constraints, expr.as_place()?)?.clone());
     if let Expr::List(fields) = &group.member {

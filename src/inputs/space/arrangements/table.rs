@@ -15,7 +15,8 @@
 //! passes a solution that lies above. So a solution near any wanted numbers needs no search.
 //!
 //! Raising sweeps over the table forwards and backwards in turn. One sweep carries a change all the
-//! way in its own direction, so a few sweeps are enough, and the time is linear in the table's size.
+//! way in its own direction, so a few sweeps are enough, and the time is linear in the table's
+//! size.
 
 use std::ops::Range;
 

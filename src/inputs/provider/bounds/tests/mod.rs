@@ -280,7 +280,7 @@ fn values_that_need_a_default_are_named() {
             "size(r), x",
         ),
         ("x: NestedInteger[]", "x.length <= 9 ; 0 <= x[i] <= 9", ""),
-        (class, "1 <= cap <= 9", "val, calls"),
+        (class, "1 <= cap <= 9", "push.val, calls"),
         (
             class,
             "1 <= cap <= 9 ; 0 <= push.val <= cap ; calls <= 9",

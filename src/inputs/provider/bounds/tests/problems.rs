@@ -133,7 +133,7 @@ pub const FUNCTIONS: &[Case] = &[
     case(
         "a: integer[]; add(s: string); top()",
         "a.length <= 9 ; add.s.length <= 20 ; calls(add) <= 30 ; calls(top) <= 5 ; before top: calls(add) > 0",
-        "a.length = 9, s.length = 20, calls = 35",
+        "a.length = 9, add.s.length = 20, calls = 35",
     ),
 ];
 

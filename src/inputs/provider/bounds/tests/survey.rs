@@ -1,7 +1,7 @@
 //! Asks for every bound of every problem in a workspace, without running a solution.
 //!
-//! The workspace is this repository, or the one that `VERDIKT_SURVEY_ROOT` names. With `--nocapture`,
-//! the test prints a line of JSON for each problem.
+//! The workspace is this repository, or the one that `VERDIKT_SURVEY_ROOT` names. With
+//! `--nocapture`, the test prints a line of JSON for each problem.
 
 use std::path::PathBuf;
 use std::time::Instant;
