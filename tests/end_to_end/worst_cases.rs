@@ -137,7 +137,7 @@ fn a_generators_inputs_are_rearranged_only_if_the_result_can_be_checked() {
         "s.rs gets TLE"
     );
 
-    let keys = json!({"constraints": ["s.length <= 200"], "unread": ["Neighbours differ."]});
+    let keys = json!({"constraints": ["s.length <= 300"], "unread": ["Neighbours differ."]});
     sandbox.problem(&["s: string"], "integer", keys);
     assert_eq!(slowest(&sandbox, &["--runs", "30"]).status, 0);
 }
