@@ -28,6 +28,8 @@ const SECOND_CURVE_END_FRACTION: f64 = 0.7;
 /// A shape *stands out* if it is this many times as slow as every basic shape. Caches and branch
 /// prediction alone make smaller differences.
 const STANDOUT_FACTOR: f64 = 3.0;
+/// A call that is quicker than this never stands out, because its time may be mostly noise.
+const MIN_STANDOUT_NANOSECONDS: f64 = 50e3;
 /// One timing of a call that takes this long is not much affected by noise.
 const LONG_CALL_NANOSECONDS: f64 = 20e6;
 
@@ -87,10 +89,13 @@ impl Scheduler<'_, '_> {
         // Each shape is put before the previous one, so the slowest ends up first.
         slower_shapes.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
         let timings = &mut self.timings[solution];
+        let after_basic_shapes = self.growth_inputs.basic_shape_count;
+        let standout_nanoseconds =
+            MIN_STANDOUT_NANOSECONDS.max(STANDOUT_FACTOR * at.basic_nanoseconds);
         let mut stands_out = false;
         for ShapeTime { shape, nanoseconds } in slower_shapes {
-            stands_out = nanoseconds > STANDOUT_FACTOR * at.basic_nanoseconds;
-            timings.rank_shape(shape, if stands_out { 0 } else { 1 });
+            stands_out = nanoseconds > standout_nanoseconds;
+            timings.rank_shape(shape, if stands_out { 0 } else { after_basic_shapes });
         }
         Ok(stands_out && !timings.has_timed_out())
     }
