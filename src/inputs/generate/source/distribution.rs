@@ -43,7 +43,7 @@ impl Distribution {
     pub fn random(rng: &mut Rng) -> Self {
         match rng.usize(..23) {
             // Small numbers are often equal or adjacent, which reveals more bugs than anything else.
-            0..=8 => Self::NearZero(choose(rng, &[2, 2, 5, 5, 5, 10, 20, 20, 150])),
+            0..=8 => Self::NearZero(choose(rng, &[1, 2, 2, 5, 5, 10, 20, 20, 150])),
             9 | 10 => Self::Bounds,
             11 | 12 => {
                 let anywhere = rng.f64();
