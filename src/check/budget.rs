@@ -35,8 +35,13 @@ impl Budget {
         self.remaining().mul_f64(fraction)
     }
 
+    /// Returns this fraction of the whole budget.
+    pub fn part_of_total(&self, fraction: f64) -> Duration {
+        self.total.mul_f64(fraction)
+    }
+
     /// Makes sure that at least this fraction of the whole budget is left, by raising the budget.
     pub fn keep_at_least(&mut self, fraction: f64) {
-        self.total = self.total.max(self.spent + self.total.mul_f64(fraction));
+        self.total = self.total.max(self.spent + self.part_of_total(fraction));
     }
 }

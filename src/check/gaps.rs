@@ -6,6 +6,7 @@
 use super::result::{CheckStatus, Gap, SolutionCheck};
 use super::standings::Standings;
 use crate::inputs::InputSpace;
+use crate::stress::{Attempt, Caveat, Search, SearchFailure};
 use crate::workspace::Suite;
 
 /// Answers that agree on fewer inputs than this prove too little, unless those are all the inputs.
@@ -21,12 +22,8 @@ pub fn add_all(suite: &Suite, standings: &mut Standings, has_errors: bool) {
         let check = &mut standing.check;
         if check.status() == CheckStatus::Failed {
             check.gaps.clear();
-        } else if check.finding.is_some() {
-            // Only the validity of the finding's input is in doubt.
-            check.gaps = validity_gaps(suite, &space);
-            if check.gaps.is_empty() {
-                check.gaps.push(Gap::ReferenceFailed);
-            }
+        } else if let Some(finding) = &check.finding {
+            check.gaps = finding.doubts().to_vec();
         } else if is_open && has_errors {
             // Any other gap could be a result of the error.
             check.gaps = vec![Gap::Error];
@@ -44,8 +41,10 @@ pub fn add_all(suite: &Suite, standings: &mut Standings, has_errors: bool) {
                 gaps.push(Gap::OthersFailed);
             }
             // Each gap so far explains why few answers were compared.
-            if gaps.is_empty() && has_too_few_comparisons(check) {
-                gaps.push(Gap::TooFewInputs(check.evidence.compared));
+            let compared = check.evidence.compared.min(check.distinct_inputs);
+            let has_enough = compared >= MIN_COMPARED_INPUTS || check.has_compared_every_input();
+            if gaps.is_empty() && !has_enough {
+                gaps.push(Gap::TooFewInputs(compared));
             }
             gaps.append(&mut check.gaps);
             if suite.can_generate_inputs() {
@@ -57,8 +56,34 @@ pub fn add_all(suite: &Suite, standings: &mut Standings, has_errors: bool) {
     }
 }
 
+/// Returns the reasons why a failure that a search has found may be no real failure.
+pub fn doubts_about(attempt: &Attempt, caveat: Option<Caveat>, search: &Search) -> Vec<Gap> {
+    let mut doubts = validity_gaps(search.suite, search.space());
+    // A reference is right on every valid input, so its failure suggests an invalid input.
+    let solutions = &search.cross_check.members;
+    let culprits = attempt.culprits();
+    if culprits
+        .iter()
+        .any(|&member| solutions[member].is_reference)
+    {
+        doubts.push(Gap::ReferenceFailed);
+    }
+    // A wrong answer is wrong even if it is rare, but one slow run may be an accident.
+    let is_about_limits = attempt
+        .failure
+        .as_ref()
+        .is_some_and(SearchFailure::is_about_limits);
+    if is_about_limits && matches!(caveat, Some(Caveat::PassesAlone | Caveat::NotRerunAlone)) {
+        doubts.push(Gap::Unconfirmed);
+    }
+    if !is_about_limits && let Some(warning) = search.suite.warning_about_new_inputs() {
+        doubts.push(Gap::InteractorInDoubt(warning.to_string()));
+    }
+    doubts
+}
+
 /// Returns the reasons why a generated input may be one that the problem does not allow.
-pub fn validity_gaps(suite: &Suite, space: &InputSpace) -> Vec<Gap> {
+fn validity_gaps(suite: &Suite, space: &InputSpace) -> Vec<Gap> {
     let mut gaps = Vec::new();
     if !suite.problem.interface.constraints.unread.is_empty() {
         gaps.push(Gap::Unread);
@@ -72,10 +97,6 @@ pub fn validity_gaps(suite: &Suite, space: &InputSpace) -> Vec<Gap> {
         }
     }
     gaps
-}
-
-fn has_too_few_comparisons(check: &SolutionCheck) -> bool {
-    check.evidence.compared < MIN_COMPARED_INPUTS && !check.has_compared_every_input()
 }
 
 /// Returns the gaps for the sizes, such as `nums.length`, that stayed below their bounds.

@@ -24,6 +24,8 @@ pub struct SolutionCheck<'a> {
     pub stored_cases_passed: usize,
     /// What the solution was run on in the search among generated inputs.
     pub evidence: Evidence,
+    /// How many different inputs that search made.
+    pub(super) distinct_inputs: u64,
     /// Whether that search ran the solution on every valid input.
     pub is_exhaustive: bool,
 }
@@ -91,14 +93,15 @@ pub struct Counterexample<'a> {
     /// The number of values in the input before it was shrunk.
     pub original_size: usize,
     pub caveat: Option<Caveat>,
-    /// Whether the input is known to follow every rule of the problem.
-    pub is_valid: bool,
+    /// The reasons why this may be no real failure, as when the input may be invalid.
+    pub doubts: Vec<Gap>,
     /// Whether the solutions were built with run-time checks.
     pub is_sanitized: bool,
     pub saved: Option<SavedCase>,
 }
 
 /// Something that a check could not test, or could not be sure of.
+#[derive(Clone)]
 pub enum Gap {
     /// The solution could not be run, for this reason.
     NotRun(String),
@@ -124,8 +127,14 @@ pub enum Gap {
     ReferenceFailed,
     /// This other solution disagrees, and only a majority speaks against it.
     Disputed(String),
-    /// Only this many inputs were compared.
+    /// The solution failed once, and that failure was not seen again in a new process.
+    Unconfirmed,
+    /// The interactor may be unable to judge a generated input, for this reason.
+    InteractorInDoubt(String),
+    /// Only this many different inputs were compared.
     TooFewInputs(u64),
+    /// The time ran out after only this many inputs of the search for the slowest input.
+    TooFewLargeInputs(u64),
     /// No input was made at the bounds of these sizes.
     SizesNotReached(Vec<UnreachedSize>),
     /// At the bounds of these sizes, an input has more values than verdikt generates.
@@ -143,7 +152,8 @@ impl Gap {
             Self::NoReference | Self::OthersFailed | Self::ReferenceFailed | Self::Disputed(_) => {
                 "no-reference"
             }
-            Self::TooFewInputs(_) => "too-few-inputs",
+            Self::Unconfirmed | Self::InteractorInDoubt(_) => "unconfirmed",
+            Self::TooFewInputs(_) | Self::TooFewLargeInputs(_) => "too-few-inputs",
             Self::SizesNotReached(_) | Self::SizesTooLarge(_) => "size-not-reached",
         }
     }
@@ -158,6 +168,7 @@ impl<'a> SolutionCheck<'a> {
             gaps: Vec::new(),
             stored_cases_passed: 0,
             evidence: Evidence::default(),
+            distinct_inputs: 0,
             is_exhaustive: false,
         }
     }
@@ -222,12 +233,16 @@ impl<'a> CheckFinding<'a> {
         }
     }
 
-    /// Returns `false` if the finding is on an input that the problem may not allow.
-    pub fn is_certain(&self) -> bool {
+    /// Returns the reasons why the finding may be no real failure.
+    pub(super) fn doubts(&self) -> &[Gap] {
         match &self.source {
-            FindingSource::Compiler(_) | FindingSource::StoredCase(_) => true,
-            FindingSource::Search(counterexample) => counterexample.is_valid,
+            FindingSource::Compiler(_) | FindingSource::StoredCase(_) => &[],
+            FindingSource::Search(counterexample) => &counterexample.doubts,
         }
+    }
+
+    pub fn is_certain(&self) -> bool {
+        self.doubts().is_empty()
     }
 }
 

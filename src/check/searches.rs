@@ -14,7 +14,7 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::ProblemCheck;
-use super::gaps::validity_gaps;
+use super::gaps::doubts_about;
 use super::result::{CheckFinding, Counterexample, Gap};
 use super::standings::Trust;
 use crate::error::Result;
@@ -30,6 +30,11 @@ const LARGEST_INPUTS_FRACTION_IF_NOT_COMPARING: f64 = 0.8;
 /// already check every index, so step 3 adds little for them.
 const SANITIZED_FRACTION_IF_UNCHECKED: f64 = 0.35;
 const SANITIZED_FRACTION: f64 = 0.05;
+/// One solution's failure on an input can hide another's, so that input must run again. A step
+/// therefore gets at least this fraction of the whole budget after each finding.
+const MIN_FRACTION_AFTER_FINDING: f64 = 0.03;
+/// If the time runs out before this many inputs of step 2, too few shapes of input were timed.
+const MIN_TIMED_INPUTS: u64 = 8;
 const SHRINK_TIME: Duration = Duration::from_secs(3);
 const SAVED_CASE_LABEL: CaseLabel = CaseLabel {
     file_stem: "check",
@@ -69,9 +74,13 @@ impl<'a> ProblemCheck<'a, '_> {
         for (member, solution) in solutions.iter().enumerate() {
             let check = &mut self.standings.of(solution).check;
             check.evidence = main.search.evidence(member).clone();
+            check.distinct_inputs = main.search.distinct_input_count();
             check.is_exhaustive = main.search.is_exhaustive_for(member);
+            if main.search.has_unconfirmed_failure(member) {
+                check.gaps.push(Gap::Unconfirmed);
+            }
         }
-        let warnings = main.search.general_warnings();
+        let warnings = main.search.input_warnings();
         self.diagnostics.warnings.extend(warnings);
         result
     }
@@ -96,13 +105,7 @@ impl<'a> ProblemCheck<'a, '_> {
         let time = self.budget.share(FIRST_SEARCH_FRACTION);
         self.run_step(main, Goal::Failure, time)?;
 
-        let fraction = if self.can_compare_answers() {
-            LARGEST_INPUTS_FRACTION
-        } else {
-            LARGEST_INPUTS_FRACTION_IF_NOT_COMPARING
-        };
-        self.run_step(main, Goal::Slowest, self.budget.share(fraction))?;
-
+        self.time_largest_inputs(main)?;
         self.search_with_run_time_checks(sanitized)?;
         // Those searches were separate, so the main search does not know what they found.
         self.retire_untrusted_members(&mut main.search);
@@ -113,30 +116,58 @@ impl<'a> ProblemCheck<'a, '_> {
         Ok(())
     }
 
+    fn time_largest_inputs(&mut self, main: &mut RunningSearch<'a>) -> Result<()> {
+        let time = if self.can_compare_answers() {
+            self.budget.share(LARGEST_INPUTS_FRACTION)
+        } else {
+            self.budget.share(LARGEST_INPUTS_FRACTION_IF_NOT_COMPARING)
+        };
+        let start = Instant::now();
+        let earlier_runs = main.search.runs;
+        self.run_step(main, Goal::Slowest, time)?;
+
+        let timed_inputs = main.search.runs - earlier_runs;
+        if start.elapsed() >= time && timed_inputs < MIN_TIMED_INPUTS {
+            for candidate in self.standings.open_candidates() {
+                let gaps = &mut self.standings.of(candidate).check.gaps;
+                gaps.push(Gap::TooFewLargeInputs(timed_inputs));
+            }
+        }
+        Ok(())
+    }
+
     fn can_compare_answers(&self) -> bool {
         !self.suite.lacks_checker() && !self.standings.lacks_second_solution(self.suite)
     }
 
     fn search_with_run_time_checks(&mut self, mut members: Vec<Member<'a>>) -> Result<()> {
         members.retain(|(solution, _)| self.standings.of(solution).is_open());
-        let time_for_each = self.budget.share(1.0 / members.len().max(1) as f64);
+        let member_count = members.len() as f64;
         for (solution, mut program) in members {
-            let is_unchecked = self.standings.of(solution).is_unchecked;
             // The raised time limit of such a build could take the whole budget in one run.
             program.limits.time = self.suite.problem.limits.time;
             let mut running = RunningSearch {
                 search: self.new_search(vec![(solution, program)])?,
                 is_sanitized: true,
             };
-            let mut time = time_for_each.mul_f64(SANITIZED_FRACTION);
-            if is_unchecked {
-                // An array that is a little too small overflows only on the largest inputs, so
-                // those get half of the time.
-                time = time_for_each.mul_f64(SANITIZED_FRACTION_IF_UNCHECKED / 2.0);
-                self.run_step(&mut running, Goal::Slowest, time)?;
+            if !self.standings.of(solution).is_unchecked {
+                running.search.excuse_limits(0);
+                let time = self.budget.share(SANITIZED_FRACTION / member_count);
+                self.run_step(&mut running, Goal::Failure, time)?;
+                continue;
             }
+
+            // An array that is a little too small overflows only on the largest inputs, so those
+            // get half of the time.
+            let fraction = SANITIZED_FRACTION_IF_UNCHECKED / member_count / 2.0;
+            self.run_step(&mut running, Goal::Slowest, self.budget.share(fraction))?;
             running.search.excuse_limits(0);
-            self.run_step(&mut running, Goal::Failure, time)?;
+            self.run_step(&mut running, Goal::Failure, self.budget.share(fraction))?;
+            if running.search.evidence(0).runs == 0 {
+                let reason = "no generated input finished in time; raise --time".to_owned();
+                let gaps = &mut self.standings.of(solution).check.gaps;
+                gaps.push(Gap::NotSanitized(reason));
+            }
         }
         Ok(())
     }
@@ -171,12 +202,13 @@ impl<'a> ProblemCheck<'a, '_> {
                 solutions: search.cross_check.members.clone(),
                 original_size,
                 caveat,
-                is_valid: self.is_known_to_be_valid(&attempt, search),
+                doubts: doubts_about(&attempt, caveat, search),
                 is_sanitized: running.is_sanitized,
                 saved: None,
                 attempt,
             };
             self.record(counterexample, search)?;
+            time = time.max(self.budget.part_of_total(MIN_FRACTION_AFTER_FINDING));
         }
         Ok(())
     }
@@ -184,17 +216,6 @@ impl<'a> ProblemCheck<'a, '_> {
     fn has_open_candidate(&mut self, search: &Search) -> bool {
         let mut solutions = search.cross_check.members.iter();
         solutions.any(|solution| self.standings.of(solution).is_open())
-    }
-
-    /// Returns `false` if the problem might not allow the input of `attempt`. That includes an input
-    /// on which a reference fails, because a reference is right on every valid input.
-    fn is_known_to_be_valid(&self, attempt: &Attempt, search: &Search) -> bool {
-        let solutions = &search.cross_check.members;
-        let culprits = attempt.culprits();
-        let has_reference_failed = culprits
-            .iter()
-            .any(|&member| solutions[member].is_reference);
-        !has_reference_failed && validity_gaps(self.suite, search.space()).is_empty()
     }
 
     /// Gives a finding to each solution that is at fault, and takes those solutions out of the
@@ -244,7 +265,7 @@ impl<'a> ProblemCheck<'a, '_> {
         search
             .cross_check
             .add_report_details(builder, &self.suite.problem, attempt)?;
-        if self.options.saves_findings && counterexample.is_valid {
+        if self.options.saves_findings && counterexample.doubts.is_empty() {
             let voters = self.standings.trusted();
             let saved = search.save(
                 self.builders.plain,

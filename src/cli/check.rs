@@ -179,9 +179,10 @@ impl CheckSession<'_> {
         let mut suite = self
             .workspace
             .open_problem(problem, progress, diagnostics)?;
-        if let Some(name) = self.reference {
-            replace_reference(&mut suite, name)?;
-        }
+        let former_references = match self.reference {
+            Some(name) => replace_reference(&mut suite, name)?,
+            None => Vec::new(),
+        };
         if !suite.unanswered.is_empty() {
             let message = format!(
                 "skipped {} without an expected answer; add the answers, or run `verdikt bless`",
@@ -191,7 +192,7 @@ impl CheckSession<'_> {
                 .warnings
                 .push(Error::at(suite.folder(), message));
         }
-        let candidates = self.candidates(&suite)?;
+        let candidates = self.candidates(&suite, &former_references)?;
         let checks = check_problem(
             &suite,
             &candidates,
@@ -205,13 +206,19 @@ impl CheckSession<'_> {
 
     /// Returns the selected solutions that are neither a reference nor meant to fail. It is an
     /// error if there are none, because a run that checks nothing must not look like a success.
-    fn candidates<'s>(&self, suite: &'s Suite) -> Result<Vec<&'s Solution>> {
+    ///
+    /// `former_references` has the ids of the marked solutions that `--reference` has replaced.
+    fn candidates<'s>(
+        &self,
+        suite: &'s Suite,
+        former_references: &[String],
+    ) -> Result<Vec<&'s Solution>> {
         suite.check_not_only_stubs()?;
         let mut candidates = Vec::new();
         for solution in suite.solutions() {
             let name = trial_name(&suite.problem.name, &solution.id, "");
-            let is_checked = !solution.is_reference && solution.expects.is_none();
-            if is_checked && self.selection.selects(&name) {
+            let is_reference = solution.is_reference || former_references.contains(&solution.id);
+            if !is_reference && solution.expects.is_none() && self.selection.selects(&name) {
                 candidates.push(solution);
             }
         }

@@ -104,6 +104,8 @@ pub struct RunningMember {
     pub role: Role,
     pub trust: Trust,
     pub is_reference: bool,
+    /// Whether a stack overflow is allowed too while the member is slow. Otherwise it is a crash.
+    pub may_run_out_of_stack: bool,
     pub program: Arc<Program>,
     pub short_limit: Duration,
     /// There is always at least one lane.
@@ -137,6 +139,7 @@ impl RunningMember {
             role,
             trust,
             is_reference: solution.is_reference,
+            may_run_out_of_stack: solution.is_reference,
             short_limit,
             lanes: vec![Lane::new(&program, short_limit, RunPolicy::SEARCH)],
             may_start_warm: program.interface.is_whole_program() && program.runtime.is_interpreter,
@@ -181,8 +184,7 @@ impl RunningMember {
         let Some(failure) = reply.run_failure() else {
             return false;
         };
-        // A reference may run out of stack too. For any other member, that is a crash to report.
-        if self.is_reference {
+        if self.may_run_out_of_stack {
             failure.is_out_of_resources()
         } else {
             self.role == Role::Slow && exceeds_limit(failure)

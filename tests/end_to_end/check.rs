@@ -170,6 +170,54 @@ fn a_solution_that_is_too_slow_still_checks_the_others() {
 }
 
 #[test]
+fn a_stack_overflow_hides_no_wrong_answer_on_the_same_input() {
+    if PYTHON.is_missing() {
+        return;
+    }
+    let keys = json!({"format": ["n"], "constraints": ["1 <= n <= 30"]});
+    let sandbox = Sandbox::stdio(keys, &[("1\n", "2\n")]);
+    let deep = "def f(n):\n    return f(n) if n > 20 else 2 * n\nprint(f(int(input())))";
+    sandbox
+        .solution("brute.py", "# verdikt: reference\nprint(2 * int(input()))")
+        .solution("deep.py", deep)
+        .solution(
+            "wrong.py",
+            "n = int(input())\nprint(0 if n > 20 else 2 * n)",
+        );
+    let rows = ["deep.py failed crash", "wrong.py failed wrong"];
+    assert_rows(&check(&sandbox, &[]), 1, &rows);
+    assert_rows(&check(&sandbox, &["wrong.py"]), 1, &rows[1..]);
+}
+
+#[test]
+fn a_marked_reference_is_not_checked_when_another_is_named() {
+    let sandbox = doubling(json!({"timeLimitMs": 300}));
+    sandbox.rust("a.rs", DOUBLE).rust("b.rs", ADD);
+    sandbox.rust(
+        "brute.rs",
+        &format!("{HANGS_FOR_17}\n// verdikt: reference"),
+    );
+    assert_rows(
+        &check(&sandbox, &["--reference", "b.rs"]),
+        0,
+        &["a.rs passed"],
+    );
+}
+
+#[test]
+fn one_input_that_is_repeated_is_not_enough_to_pass() {
+    let sandbox = doubling(json!({"constraints": []}));
+    sandbox.write(
+        "cases/p/generator.rs",
+        "pub fn generate(_: u64, _: usize) -> i32 { 5 }",
+    );
+    sandbox.rust("a.rs", DOUBLE).rust("brute.rs", REFERENCE);
+    sandbox
+        .run(&["check", "--time", "1"])
+        .expect(3, &["check that the generator uses its seed"]);
+}
+
+#[test]
 fn each_gap_says_how_to_close_it() {
     let rule = "n is a lucky number";
     for (keys, gap, advice) in [

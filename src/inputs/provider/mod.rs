@@ -221,6 +221,11 @@ impl<'a> InputProvider<'a> {
         self.counts.total
     }
 
+    /// Returns how many requests gave a valid input that had not come up before.
+    pub fn distinct_count(&self) -> u64 {
+        self.counts.total - self.counts.failed - self.counts.repeated
+    }
+
     /// Returns how many requests gave no valid input.
     pub fn failed_request_count(&self) -> u64 {
         self.counts.failed

@@ -5,6 +5,7 @@
 
 use super::{CASES_CHECKED_AGAINST_FORMAT, InputProvider};
 use crate::error::Error;
+use crate::model::FileRole;
 
 /// A few failed requests at the start of a search say little about the rest, so the warning needs
 /// more failures than this.
@@ -48,7 +49,7 @@ impl InputProvider<'_> {
                 "the constraints may allow only a few different inputs",
             ),
         };
-        let different = valid_count - self.counts.repeated;
+        let different = self.distinct_count();
         let message = format!(
             "the generated inputs mostly repeat: only {different} of {valid_count} were \
              different; {advice}"
@@ -83,7 +84,7 @@ impl InputProvider<'_> {
         } else {
             format!("{failed} of {total} tries gave no input that meets the constraints")
         };
-        let scaffold = format!("`verdikt scaffold {} generator`", self.suite.problem.name);
+        let scaffold = FileRole::Generator.scaffold_command(&self.suite.problem.name);
         let advice = if self.has_user_generator() {
             "correct the validator or the generator".to_owned()
         } else if self.validator.exists() {

@@ -31,7 +31,9 @@ pub fn summary(finding: &CheckFinding) -> String {
         FindingSource::Compiler(_) => what.to_owned(),
         FindingSource::StoredCase(failure) => format!("{what} on the case `{}`", failure.case.id),
         FindingSource::Search(_) if finding.is_certain() => format!("{what} on a generated input"),
-        FindingSource::Search(_) => format!("{what} on a generated input, which may not be valid"),
+        FindingSource::Search(_) => {
+            format!("{what} on a generated input, but that may be a false alarm")
+        }
     }
 }
 
@@ -84,7 +86,11 @@ fn render_case(
 
 fn render_counterexample(suite: &Suite, found: &Counterexample, invocation: &Invocation) -> String {
     let problem = &suite.problem.name;
-    let style = if found.is_valid { BOLD_RED } else { YELLOW };
+    let style = if found.doubts.is_empty() {
+        BOLD_RED
+    } else {
+        YELLOW
+    };
     let mut text = format!(
         "{} {}\n",
         paint(BOLD, format_args!("{problem}:")),

@@ -57,9 +57,21 @@ pub fn describe(gap: &Gap, suite: &Suite, invocation: &Invocation) -> String {
             "{other} gives another answer on some input, and nothing says which is right; add the \
              comment `verdikt: reference` to the solution that you trust"
         ),
+        Gap::Unconfirmed => "one run failed, but that was not seen again in a new process; check \
+             whether the solution is near a limit, uses random numbers or keeps state between calls"
+            .to_owned(),
+        Gap::InteractorInDoubt(reason) => reason.clone(),
         Gap::TooFewInputs(compared) => format!(
-            "the answers were compared on only {}; raise --time, or write a faster reference",
-            count(*compared as usize, "input")
+            "the answers were compared on only {}; {}",
+            count(*compared as usize, "different input"),
+            match &suite.helpers.generator {
+                Some(_) => "raise --time, or check that the generator uses its seed",
+                None => "raise --time, or write a faster reference",
+            }
+        ),
+        Gap::TooFewLargeInputs(timed) => format!(
+            "the time ran out after only {} had been timed; raise --time",
+            count(*timed as usize, "large input")
         ),
         Gap::SizesNotReached(sizes) => format!(
             "the largest inputs were not tried ({}); raise --time, or {}",

@@ -220,14 +220,17 @@ impl<'a> Search<'a> {
         self.queue.retry_failed();
     }
 
-    /// Lets a member exceed the time and memory limits from now on. The member then gets only the
+    /// Lets a member run out of time, memory or stack from now on. The member then gets only the
     /// inputs that it can finish, and its answers are still compared.
     pub fn excuse_limits(&mut self, member: usize) {
         let running = &mut self.cross_check.running[member];
         if running.role == Role::Ordinary {
             running.role = Role::Slow;
         }
+        running.may_run_out_of_stack = true;
         self.set_aside.retain(|kept| kept.member != member);
+        // A stack overflow of this member may have hidden a wrong answer of another.
+        self.queue.retry_failed();
     }
 
     /// Records that a member is known to give wrong answers. Its answers then settle no
@@ -270,6 +273,16 @@ impl<'a> Search<'a> {
     /// or was judged by an interactor.
     pub fn compared_count(&self) -> u64 {
         self.cross_check.compared_count
+    }
+
+    /// Returns how many different inputs have been made.
+    pub fn distinct_input_count(&self) -> u64 {
+        self.provider.distinct_count()
+    }
+
+    /// Returns whether a member failed once after a warm start, and then not in a new process.
+    pub fn has_unconfirmed_failure(&self, member: usize) -> bool {
+        self.failed_only_warm.contains(&member)
     }
 
     pub fn has_reference(&self) -> bool {

@@ -40,9 +40,11 @@ struct Record {
 }
 
 /// An input on which a member crashed or gave a wrong answer. That failure may hide the failure of
-/// another member, so the input is run again when a member has been retired.
+/// another member, so the input is run again when that member has been retired or excused.
 struct FailedInput {
     input: Vec<Value>,
+    /// How many members were still timed when the input failed.
+    timed_member_count: usize,
     active_member_count: usize,
 }
 
@@ -105,6 +107,7 @@ impl<'a> Search<'a> {
                     if !failure.is_about_limits() {
                         state.last_failure = Some(FailedInput {
                             input: attempt.input.clone(),
+                            timed_member_count: self.cross_check.timed_members().len(),
                             active_member_count: self.cross_check.active_members().len(),
                         });
                     }
@@ -147,10 +150,12 @@ impl<'a> Search<'a> {
     }
 
     fn next_large_input(&mut self, state: &mut SlowestSearch) -> Result<Option<Vec<Value>>> {
-        if let Some(failed) = state.last_failure.take()
-            && self.cross_check.active_members().len() < failed.active_member_count
-        {
-            return Ok(Some(failed.input));
+        if let Some(failed) = state.last_failure.take() {
+            let was_retired = self.cross_check.active_members().len() < failed.active_member_count;
+            let was_excused = self.cross_check.timed_members().len() < failed.timed_member_count;
+            if was_retired || was_excused {
+                return Ok(Some(failed.input));
+            }
         }
         self.limit_generation_time();
         let members = self.cross_check.timed_members();

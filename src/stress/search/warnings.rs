@@ -7,7 +7,6 @@
 use super::{Finding, Search};
 use crate::error::Error;
 use crate::inputs::{ReachedSizes, UnreachedSize};
-use crate::model::FileRole;
 
 impl Search<'_> {
     /// Returns all warnings for a search that ended with `finding`.
@@ -23,7 +22,7 @@ impl Search<'_> {
                 let message = format!(
                     "no input of the largest size was made, so slower inputs probably exist; raise \
                      --time, or {}",
-                    self.generator_advice()
+                    self.suite.how_to_generate_largest_inputs()
                 );
                 warnings.push(Error::at(self.suite.folder(), message));
             }
@@ -32,11 +31,17 @@ impl Search<'_> {
         warnings
     }
 
-    /// Returns the warnings that hold whatever was found, and that name no command-line option.
-    pub fn general_warnings(&self) -> Vec<Error> {
+    /// Returns the warnings about how the inputs were made.
+    pub fn input_warnings(&self) -> Vec<Error> {
         let mut warnings = Vec::new();
         warnings.extend(self.provider.line_break_warning());
         warnings.extend(self.provider.shortage_warning());
+        warnings
+    }
+
+    /// Returns the warnings that hold whatever was found.
+    fn general_warnings(&self) -> Vec<Error> {
+        let mut warnings = self.input_warnings();
         warnings.extend(self.cross_check.warnings(self.suite));
         for &member in &self.failed_only_warm {
             let message = "this solution failed once in a runtime that had already started, but \
@@ -73,7 +78,10 @@ impl Search<'_> {
         let advice = if has_ended_early || self.provider.lists_every_input() {
             "raise --time or --runs".to_owned()
         } else {
-            format!("raise --time, or {}", self.generator_advice())
+            format!(
+                "raise --time, or {}",
+                self.suite.how_to_generate_largest_inputs()
+            )
         };
 
         let space = self.space();
@@ -103,14 +111,6 @@ impl Search<'_> {
         }
         let to_warning = |message| Error::at(self.suite.folder(), message);
         messages.into_iter().map(to_warning).collect()
-    }
-
-    fn generator_advice(&self) -> String {
-        if self.suite.helpers.generator.is_some() {
-            return "make the generator give the largest inputs when its size is 100".to_owned();
-        }
-        let command = FileRole::Generator.scaffold_command(&self.suite.problem.name);
-        format!("write a generator with {command}")
     }
 }
 
