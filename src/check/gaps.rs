@@ -42,7 +42,7 @@ pub fn add_all(suite: &Suite, standings: &mut Standings, has_errors: bool) {
             }
             // Each gap so far explains why few answers were compared.
             let compared = check.evidence.compared.min(check.distinct_inputs);
-            let has_enough = compared >= MIN_COMPARED_INPUTS || check.has_compared_every_input();
+            let has_enough = compared >= MIN_COMPARED_INPUTS || check.is_exhaustive;
             if gaps.is_empty() && !has_enough {
                 gaps.push(Gap::TooFewInputs(compared));
             }

@@ -26,7 +26,7 @@ pub struct SolutionCheck<'a> {
     pub evidence: Evidence,
     /// How many different inputs that search made.
     pub(super) distinct_inputs: u64,
-    /// Whether that search ran the solution on every valid input.
+    /// Whether the solution's answer was compared on every valid input.
     pub is_exhaustive: bool,
 }
 
@@ -171,10 +171,6 @@ impl<'a> SolutionCheck<'a> {
             distinct_inputs: 0,
             is_exhaustive: false,
         }
-    }
-
-    pub fn has_compared_every_input(&self) -> bool {
-        self.is_exhaustive && self.evidence.compared == self.evidence.runs
     }
 
     pub fn status(&self) -> CheckStatus {

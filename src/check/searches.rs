@@ -75,7 +75,12 @@ impl<'a> ProblemCheck<'a, '_> {
             let check = &mut self.standings.of(solution).check;
             check.evidence = main.search.evidence(member).clone();
             check.distinct_inputs = main.search.distinct_input_count();
-            check.is_exhaustive = main.search.is_exhaustive_for(member);
+            if let Some(input_count) = main.search.count_if_all_were_compared(member) {
+                // Step 2 has repeated some of those inputs, and they are counted only once.
+                check.is_exhaustive = true;
+                check.evidence.runs = input_count;
+                check.evidence.compared = input_count;
+            }
             if main.search.has_unconfirmed_failure(member) {
                 check.gaps.push(Gap::Unconfirmed);
             }

@@ -52,7 +52,7 @@ use super::space::{HARD_MAX_VALUES, InputSpace, MeasuredLength};
 use crate::constraints::RuleId;
 use crate::error::{Error, Result};
 use crate::language::{BuildResult, Builder};
-use crate::model::Value;
+use crate::model::{FileRole, Value};
 use crate::workspace::Suite;
 
 /// At most this many stored cases are edited to make new inputs.
@@ -390,8 +390,8 @@ fn check_can_generate(suite: &Suite, space: &InputSpace) -> Result<()> {
         let message = format!(
             "cannot generate inputs, because nothing describes the input of this stdin/stdout \
              problem; add `format` and `constraints` to problem.json, or add generator.rs (or \
-             .py, .cpp, .java) with `verdikt scaffold {} generator`",
-            suite.problem.name
+             .py, .cpp, .java) with {}",
+            FileRole::Generator.scaffold_command(&suite.problem.name)
         );
         return Err(Error::at(suite.folder(), message));
     }

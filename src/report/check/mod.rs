@@ -147,7 +147,7 @@ impl CheckReport {
             "storedCasesPassed": check.stored_cases_passed,
             "runs": evidence.runs,
             "compared": evidence.compared,
-            "exhaustive": check.has_compared_every_input(),
+            "exhaustive": check.is_exhaustive,
             "reached": sizes_by_name(&evidence.reached),
             "comparedUpTo": sizes_by_name(&evidence.compared_sizes),
             "slowest": slowest,
@@ -176,7 +176,7 @@ fn render_lines(status: CheckStatus, name: &str, lines: &[String]) -> String {
 fn describe_evidence(suite: &Suite, check: &SolutionCheck) -> String {
     let evidence = &check.evidence;
     let compared = evidence.compared as usize;
-    let mut text = if check.has_compared_every_input() {
+    let mut text = if check.is_exhaustive {
         format!("every valid input compared, {compared} in all")
     } else {
         let sizes = list_sizes(", up to", &evidence.compared_sizes);

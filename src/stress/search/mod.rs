@@ -37,6 +37,7 @@ mod warnings;
 
 use std::collections::VecDeque;
 use std::fmt::Arguments;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use self::limits::SetAside;
@@ -46,7 +47,7 @@ pub use self::save::{CaseLabel, SaveOutcome, SavedCase};
 use self::slowest::SlowestSearch;
 use super::attempt::{Attempt, SearchFailure};
 use super::cross_check::CrossCheck;
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Stage};
 use super::member::{Role, Trust};
 use super::participants::Member;
 use crate::error::Result;
@@ -248,15 +249,19 @@ impl<'a> Search<'a> {
         &self.cross_check.running[member].evidence
     }
 
-    /// Returns whether a member has answered every valid input of the problem.
-    pub fn is_exhaustive_for(&self, member: usize) -> bool {
-        self.provider.has_tried_every_input() && self.queue.has_answered_all(member)
+    /// Returns the number of the problem's valid inputs, if a member's answer to each was compared.
+    pub fn count_if_all_were_compared(&self, member: usize) -> Option<u64> {
+        self.count_if_all_reached(member..member + 1, Stage::Compared)
     }
 
     /// Returns the number of the problem's valid inputs, if every member has answered each of them.
     pub fn count_if_all_were_run(&self) -> Option<u64> {
-        let mut members = 0..self.cross_check.members.len();
-        if members.all(|member| self.is_exhaustive_for(member)) {
+        self.count_if_all_reached(0..self.cross_check.members.len(), Stage::Answered)
+    }
+
+    fn count_if_all_reached(&self, mut members: Range<usize>, stage: Stage) -> Option<u64> {
+        let has_reached = |member| self.queue.has_reached_with_all(member, stage);
+        if self.provider.has_tried_every_input() && members.all(has_reached) {
             Some(self.queue.made_count)
         } else {
             None

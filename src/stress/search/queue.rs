@@ -39,8 +39,8 @@ pub struct InputQueue<'a> {
     /// The inputs on which a failure was found.
     failed: Vec<MeasuredInput>,
     pub is_catching_up: bool,
-    /// For each member, whether an input was dropped that the member had not answered.
-    has_missed_input: Vec<bool>,
+    /// For each member, the earliest stage at which it was when an input was dropped.
+    earliest_dropped_stages: Vec<Stage>,
     /// An error of the problem's generator or validator that has not been returned yet.
     error: Option<Error>,
 }
@@ -57,7 +57,7 @@ impl<'a> InputQueue<'a> {
             postponed_values: 0,
             failed: Vec::new(),
             is_catching_up: false,
-            has_missed_input: vec![false; member_count],
+            earliest_dropped_stages: vec![Stage::Compared; member_count],
             error: None,
         }
     }
@@ -140,7 +140,7 @@ impl<'a> InputQueue<'a> {
     }
 
     fn measure(&self, provider: &InputProvider, input: Vec<Value>) -> MeasuredInput {
-        let member_count = self.has_missed_input.len();
+        let member_count = self.earliest_dropped_stages.len();
         MeasuredInput::new(input, self.interface, provider.space(), member_count)
     }
 
@@ -159,10 +159,8 @@ impl<'a> InputQueue<'a> {
             self.postponed.push(input);
             return;
         }
-        for (has_missed, &stage) in self.has_missed_input.iter_mut().zip(&input.stages) {
-            if stage < Stage::Answered {
-                *has_missed = true;
-            }
+        for (earliest, &stage) in self.earliest_dropped_stages.iter_mut().zip(&input.stages) {
+            *earliest = stage.min(*earliest);
         }
     }
 
@@ -192,15 +190,15 @@ impl<'a> InputQueue<'a> {
         self.waiting.extend(self.postponed.drain(..));
     }
 
-    /// Returns whether a member has answered every input that has been made.
-    pub fn has_answered_all(&self, member: usize) -> bool {
+    /// Returns whether a member has reached `stage` with every input that has been made.
+    pub fn has_reached_with_all(&self, member: usize, stage: Stage) -> bool {
         let mut kept = self
             .waiting
             .iter()
             .chain(&self.postponed)
             .chain(&self.failed);
         self.error.is_none()
-            && !self.has_missed_input[member]
-            && kept.all(|input| input.stages[member] >= Stage::Answered)
+            && self.earliest_dropped_stages[member] >= stage
+            && kept.all(|input| input.stages[member] >= stage)
     }
 }

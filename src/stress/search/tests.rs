@@ -114,7 +114,8 @@ fn a_crash_does_not_hide_a_disagreement_on_the_same_input() {
         (INPUT_COUNT, INPUT_COUNT)
     );
     assert_eq!(evidence.compared_sizes.get("n"), 20);
-    assert!(search.is_exhaustive_for(2) && !search.is_exhaustive_for(0));
+    assert!(search.count_if_all_were_compared(2).is_some());
+    assert!(search.count_if_all_were_compared(0).is_none());
 }
 
 #[test]
@@ -148,7 +149,10 @@ fn each_call_returns_one_of_the_timeouts_that_were_set_aside() {
     culprits.sort_unstable();
     assert_eq!(culprits, [0, 1]);
     assert!(next_failure(&mut search, Duration::ZERO).is_none());
-    assert!(search.is_exhaustive_for(2) && !search.is_exhaustive_for(0));
+    assert_eq!(search.evidence(2).runs, INPUT_COUNT);
+    assert_eq!(search.count_if_all_were_run(), None);
+    // Nothing checked the third member's answer for 7.
+    assert_eq!(search.count_if_all_were_compared(2), None);
 }
 
 #[test]
