@@ -221,6 +221,7 @@ impl Constraints {
 
     /// Returns how many different characters the strings of a variable can have, or `None` if no rule says so.
     pub fn alphabet_size(&self, text: &Variable) -> Option<usize> {
+        // If `text` is `s`, this is the variable `s[i]`. A `None` in a path stands for every item.
         let character = Variable {
             path: [&text.path[..], &[None]].concat(),
             ty: Type::Character,

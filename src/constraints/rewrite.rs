@@ -135,8 +135,9 @@ impl Constraints {
         }
     }
 
-    /// Joins a new comparison with the earlier ones that have the same formula: `k <= n * m` and `n * m <= 100` give
-    /// `k <= 100`. The intervals of `n` and `m` alone would allow a much larger `k`.
+    /// Derives bounds from a new comparison and the earlier ones that have the same formula. For
+    /// example, `k <= n * m` and `n * m <= 100` give `k <= 100`. The intervals of `n` and `m` alone
+    /// would allow a much larger `k`.
     fn bounds_through_formulas(&self, new: &Condition) -> Vec<Requirement> {
         let mut bounds = Vec::new();
         for earlier in self.rules.iter().filter_map(Rule::condition) {

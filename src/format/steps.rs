@@ -1,8 +1,9 @@
 //! Describes how a program reads one test of a format, so that code can be written from it in any language.
 //!
-//! A format is a tree of *fields*, which each stand for one word, and *repeats*, which are loops. The
-//! [`ReadStep`]s have the same loops, and add what a program needs: the creation of each list before it is filled.
-//! For `m`, `u_1 v_1`, `...`, `u_m v_m`, they are:
+//! A *format* describes the input of a stdin/stdout problem. It is a tree of *fields*, which each
+//! stand for one word of the input, and *repeats*, which are loops. The [`ReadStep`]s have the same
+//! loops, and add what a program needs: the creation of each list before it is filled. For `m`,
+//! `u_1 v_1`, `...`, `u_m v_m`, they are:
 //!
 //! ```text
 //! m = word
@@ -94,6 +95,7 @@ impl<'a> StepPlanner<'a> {
         let outer_list_count = self.created_lists.len();
         let mut steps = Vec::new();
         self.add_parts(parts, &mut steps)?;
+        // A list that this block created is not known to exist after the block.
         self.created_lists.truncate(outer_list_count);
         Some(steps)
     }
@@ -158,9 +160,10 @@ impl<'a> StepPlanner<'a> {
         })
     }
 
-    /// Creates the lists around a field that do not exist yet, as far as the current loops say which lists those
-    /// are, and down to at most `max_depth` levels. For `a_{i,j}`, that is `a` outside both loops, and `a_i` inside
-    /// the loop over `i`.
+    /// Creates the missing lists that will hold a field. A list can be created once the loops for
+    /// its own subscripts have started. For `a_{i,j}`, `a` is created outside both loops, and `a_i`
+    /// inside the loop over `i`. At most `max_depth` levels of lists are created, and `usize::MAX`
+    /// means all levels.
     fn add_lists(
         &mut self,
         field: &FormatField,
@@ -220,7 +223,7 @@ impl<'a> StepPlanner<'a> {
         })
     }
 
-    /// Converts a reference to one word, so that its subscripts count from 0.
+    /// Takes a reference that leads to one word, and returns it with its subscripts counted from 0.
     fn item(&self, reference: &Reference) -> Option<Reference> {
         let depth = self.format.variables[reference.variable].list_depth();
         self.outer_list(reference, depth)
@@ -257,6 +260,8 @@ impl<'a> StepPlanner<'a> {
                     .loops
                     .iter()
                     .position(|repeat| repeat.counter == *counter)?;
+                // The format's counter starts at `first` and the step's counter at 0, so the
+                // format's counter becomes `first` plus the step's counter.
                 let first = self.formula(&self.loops[depth].first)?;
                 return Some(first.plus_multiple(1, &FormulaTerm::Counter(depth).into()));
             }

@@ -5,9 +5,9 @@
 //! such as random and sorted. Only the slowest inputs of each step are kept, to be timed again
 //! later.
 //!
-//! A solution starts with every basic shape. Once a step takes over 5% of the solution's share, it
-//! continues with only the three shapes on which it is slowest. It stops when the next step is not
-//! expected to fit into its share of the budget.
+//! A solution starts with every *basic* shape: the few shapes that show most worst cases. Once a
+//! step takes over 5% of the solution's share, it continues with only the three shapes on which it
+//! is slowest. It stops when the next step is not expected to fit into its share of the budget.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -102,7 +102,7 @@ impl SolutionTimings {
         }
     }
 
-    /// Ends the solution's way through the rising sizes.
+    /// Stops the solution from getting inputs at further rising sizes.
     pub fn stop_rising(&mut self) {
         self.active_shape_count = 0;
     }

@@ -69,6 +69,8 @@ fn numbers_in(tokens: &[&str]) -> Vec<i64> {
             numbers.push(*number);
         }
     }
+    // Each pass replaces `number operator number` by its result, for the operators of one
+    // precedence.
     for operators in OPERATORS_BY_PRECEDENCE {
         let mut reduced: Vec<Piece> = Vec::new();
         for piece in pieces {
@@ -87,8 +89,8 @@ fn numbers_in(tokens: &[&str]) -> Vec<i64> {
     numbers
 }
 
-/// Converts tokens to pieces. The lexer gives each sign of `**`, `<<` and `2.5e5` as a token of its
-/// own, so those are joined here.
+/// Converts tokens to pieces. The lexer splits `**` and `<<` into two tokens, and `2.5e5` into
+/// three, so those are joined here.
 fn pieces_of<'t>(mut tokens: &[&'t str]) -> Vec<Piece<'t>> {
     let mut pieces = Vec::new();
     loop {

@@ -15,8 +15,8 @@ use crate::inputs::{GrowthInput, SizeStep};
 
 // Each constant whose name ends in `_FRACTION` is a fraction of the problem's whole budget.
 
-/// A solution is *required* to get its worst shape, and at least one input at each
-/// step. The other inputs are *optional*, and stop when this much of the budget is gone.
+/// The *required* inputs of a solution are those of its worst shape, and at least one at each step.
+/// The others are *optional*, and are tried only until this much of the budget is gone.
 const LARGEST_INPUTS_END_FRACTION: f64 = 0.7;
 /// The largest inputs decide the verdict, so there is always this much time to make the required
 /// ones, however late it is. One input may take half of that time.

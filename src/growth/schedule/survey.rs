@@ -7,6 +7,7 @@
 //! strings.
 //!
 //! A *step* is a size of input, and a solution's *worst* shape is the one on which it is slowest.
+//! Its *curve* is its times at all the steps.
 
 use std::fmt::Arguments;
 use std::time::{Duration, Instant};
@@ -86,7 +87,9 @@ impl Scheduler<'_, '_> {
             }
         }
 
-        // Each shape is put before the previous one, so the slowest ends up first.
+        // The loop below goes from the quickest of these shapes to the slowest. It ranks each
+        // before the previous one, so the slowest ends up first. The slowest also decides the final
+        // value of `stands_out`.
         slower_shapes.sort_by(|a, b| a.nanoseconds.total_cmp(&b.nanoseconds));
         let timings = &mut self.timings[solution];
         let after_basic_shapes = self.growth_inputs.basic_shape_count;
@@ -124,6 +127,7 @@ impl Scheduler<'_, '_> {
         let Some((_, mut input)) = timed.pop() else {
             return Ok(None);
         };
+        // A short call may look slow only because of noise, so it is timed again.
         if input.nanoseconds > at.basic_nanoseconds && input.nanoseconds < LONG_CALL_NANOSECONDS {
             let max_values = self.growth_inputs.max_values();
             let measurements = &mut self.timings[solution].measurements;

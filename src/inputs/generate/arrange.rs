@@ -21,8 +21,9 @@ use crate::constraints::{RootId, Variable};
 use crate::inputs::space::{Arrangement, ArrangementKind};
 use crate::model::Value;
 
-/// The numbers of some series that have the same shape, copied out of the unfinished test. They are
-/// in reading order, and the numbers of all series at one position are side by side.
+/// The numbers of some series whose lists have the same lengths, copied out of the draft (the
+/// unfinished test). They are in reading order, and the numbers of all series at one position are
+/// side by side.
 pub struct SeriesNumbers {
     pub numbers: Vec<i128>,
     /// The minimum of each number.
@@ -70,6 +71,8 @@ impl Generator<'_> {
             return Ok(());
         }
 
+        // This is step 3. The numbers move out of the draft and become the hints. It also runs if
+        // step 2 failed.
         let mut hints = vec![Value::Null; self.space.constraints.roots.len()];
         for &root in &arrangement.roots {
             std::mem::swap(&mut hints[root.index()], self.draft.root_value_mut(root));
@@ -78,8 +81,9 @@ impl Generator<'_> {
         self.fill_roots(&arrangement.roots, &hints)
     }
 
-    /// Returns whether step 3 is needed. It is needed under a rule about a sum too, because the
-    /// items are then changed later, and only step 3 records which values `unique` has used.
+    /// Returns whether step 3 is needed. A rule about a sum also needs it. Items are changed later
+    /// to meet that sum, and such a change must know which values `unique` has used. Only step 3
+    /// records those.
     fn has_other_rules(&self, arrangement: &Arrangement) -> bool {
         let constraints = self.space.constraints;
         let aggregate_rules = self.space.index.aggregate_rules.iter();
@@ -97,7 +101,7 @@ impl Generator<'_> {
         Ok(())
     }
 
-    /// Copies the numbers of `series` out of the draft. It fails if the series differ in shape.
+    /// Copies the numbers of `series` out of the draft. It fails if their lists differ in length.
     pub(super) fn read_series(&self, series: &[Variable]) -> Result<SeriesNumbers, DeadEnd> {
         let mut read = SeriesNumbers {
             numbers: Vec::new(),

@@ -7,12 +7,12 @@
 //! `r = 2, 9`. A *series* is the numbers that one expression stands for, so here `l` and `r` are
 //! two series.
 //!
-//! 1. Sort the series that must rise or fall. These two interlock, so they are sorted as one
-//!    sequence `l_1, r_1, l_2, r_2`, which gives 2, 2, 9, 9.
+//! 1. Sort the series that must rise or fall. These two *interlock*: their numbers take turns as
+//!    they rise. So they are sorted as one sequence `l_1, r_1, l_2, r_2`, which gives 2, 2, 9, 9.
 //! 2. If neighbours are too close, add to each number the gaps that are needed before it. The
 //!    numbers are first scaled down if they would pass their maximum.
-//! 3. If a link also limits a step from above, as `x_{i+1} - x_i <= L` does, draw each step that is
-//!    too large again.
+//! 3. If a link also limits how far apart neighbours are, as `x_{i+1} - x_i <= L` does, draw a new
+//!    number wherever the distance is too large.
 //! 4. Raise any number that still breaks a link, as `space/arrangements/table.rs` describes.
 //!
 //! Step 4 alone gives a valid result. The steps before it keep that result varied: without them,
@@ -37,7 +37,8 @@ struct ChainNumbers {
     drawn: SeriesNumbers,
 }
 
-/// Some series that are arranged as one sequence, along one axis.
+/// Some series that are arranged as one sequence, along one axis: across the rows or down the
+/// columns.
 struct Sequence {
     /// The series in the order in which they rise within one position.
     series: Vec<usize>,
@@ -181,7 +182,8 @@ impl ChainNumbers {
         }
     }
 
-    /// Carries out step 3 for one series on one line of positions.
+    /// Carries out step 3 for one series on one line, which is a row or a column of positions. In
+    /// the names here, a "step" is the difference from one number to the next.
     fn limit_steps(&mut self, line: &[usize], series: usize, distances: &Distances, rng: &mut Rng) {
         let (Some(min_step), Some(max_step)) =
             (distances.min_step(series), distances.max_step(series))
@@ -239,7 +241,8 @@ impl Distances {
     const BEFORE: usize = 0;
     const MIDDLE: usize = 1;
     const AFTER: usize = 2;
-    /// No sum of gaps comes near this number.
+    /// The start value of a number that no link has raised. It is so low that adding gaps to it
+    /// never brings it near zero.
     const FREE: i128 = i128::MIN / 2;
 
     fn new(axis: Axis, links: &[Link], series_count: usize) -> Self {
@@ -254,8 +257,8 @@ impl Distances {
         Self { line, solutions }
     }
 
-    /// Returns how far at least the series `upper` at `position` is above the series `lower` at the
-    /// middle position. Returns `None` if there is no such limit.
+    /// Returns the least value of `upper - lower`, where the series `upper` is taken at `position`
+    /// and the series `lower` at the middle position. Returns `None` if there is no such limit.
     fn min_distance(&self, lower: usize, upper: usize, position: usize) -> Option<i128> {
         let distance = self.solutions[lower][self.line.slot(position, upper)];
         if distance > Self::FREE / 2 {
@@ -265,6 +268,8 @@ impl Distances {
         }
     }
 
+    /// Returns whether the links force `lower` at the middle position to be at most `upper` at
+    /// `position`.
     fn is_at_most(&self, lower: usize, upper: usize, position: usize) -> bool {
         self.min_distance(lower, upper, position)
             .is_some_and(|distance| distance >= 0)
@@ -293,6 +298,7 @@ impl Distances {
     fn sequences(&self, prefers_interlocking: bool) -> Vec<Sequence> {
         let all_series = 0..self.solutions.len();
         let mut lowest_first: Vec<usize> = all_series.clone().collect();
+        // The more series are known to be at or below a series, the later it comes.
         lowest_first.sort_by_key(|&series| {
             let others = all_series.clone();
             others

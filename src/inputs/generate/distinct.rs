@@ -87,7 +87,7 @@ impl UsedRows<'_> {
         } else {
             let mut distance = 1;
             for row in repeats {
-                // Each search starts a little nearer than the last one ended.
+                // Each search starts at half the distance at which the last one succeeded.
                 distance = self.take_near(row, distance - distance / 2, rng)?;
             }
         }

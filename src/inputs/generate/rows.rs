@@ -6,7 +6,7 @@
 //!
 //! With `sum(words[i].length) <= 12`, four words may get the capacities 3, 3, 3, 3, or 2, 6, 1, 3,
 //! or 1, 9, 1, 1. The capacities never add up to more than the total, so the rule holds whatever
-//! lengths the rows then take. In a large input they take all of their capacity.
+//! lengths the rows then take. In a large input, the rows take all of their capacity.
 
 use fastrand::Rng;
 
@@ -61,8 +61,8 @@ impl Generator<'_> {
         let rng = &mut self.source.rng;
         let spare = capacity.saturating_sub(limits.min.saturating_mul(length));
         let mut extras = divide(spare, length, limits.max - limits.min, division, rng);
-        // Queries of some kinds have no row, so the last capacities may never be used. The long
-        // rows therefore stay first.
+        // If only some kinds of query have a row, the last capacities may never be used. The order
+        // is then kept, so that the long rows come first.
         if self.space.constraints.roots[root].only_in_queries.is_none() {
             rng.shuffle(&mut extras);
         }
@@ -122,6 +122,8 @@ fn divide(
         Division::Random => random_parts(total, count, rng),
         Division::Greedy => vec![0; count],
     };
+    // Each part is cut to `max_part`. What is left of the total then fills up the parts, from the
+    // first on.
     let mut left = total;
     for part in &mut parts {
         *part = max_part.min(*part);

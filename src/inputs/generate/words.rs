@@ -38,6 +38,9 @@ impl Generator<'_> {
         if alphabet.size() == 1 || count_words(&alphabet, usual_length) >= enough {
             return Vec::new();
         }
+        // A string is kept as its length and its number among the strings of that length, until
+        // `spell` builds it. If one length has more than enough strings, evenly spaced ones are
+        // taken.
         let mut words = Vec::new();
         for length in min_length..=max_length {
             if length > usual_length && words.len() >= count {
@@ -76,7 +79,7 @@ fn count_words(alphabet: &Alphabet, length: usize) -> usize {
     alphabet.size().saturating_pow(exponent)
 }
 
-/// Returns the string of `length` characters whose characters are the digits of `number`.
+/// Writes `number` with `length` digits, using the characters of the alphabet as the digits.
 fn spell(alphabet: &Alphabet, length: usize, mut number: usize) -> Value {
     let mut word = String::with_capacity(length);
     for _ in 0..length {

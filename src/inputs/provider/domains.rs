@@ -2,9 +2,9 @@
 //! argument's own bounds allow. A *candidate* is one value from each domain.
 //!
 //! A domain may hold too much, because each candidate is checked afterwards. It must never hold too
-//! little, because a search that has tried all candidates says that it has tried every input. Only
-//! the list of the smallest inputs uses less: it gives a *width*, and each domain is then cut to
-//! that many of its smallest values.
+//! little, because a search that has tried all candidates says that it has tried every input. The
+//! exception is a caller that wants only the smallest inputs. It gives a *width*, and each number,
+//! character and length is then limited to that many values.
 
 use std::ops::RangeInclusive;
 

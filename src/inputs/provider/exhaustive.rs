@@ -16,7 +16,8 @@ use super::{InputProvider, UncheckedInput};
 use crate::error::Result;
 use crate::model::Value;
 
-/// A function or a class is called this many times well within the default time of a search.
+/// The most inputs that are listed. A solution that is a function can run on this many well within
+/// the default time of a search.
 const MAX_INPUTS: usize = 50_000;
 /// Each input of a stdin/stdout problem starts processes, so fewer inputs fit in that time.
 const MAX_INPUTS_FOR_PROGRAM: usize = 12_000;
@@ -68,6 +69,8 @@ impl InputProvider<'_> {
         }
         let ranks = self.first_random_positions(seed, inputs.len().min(MAX_RANKED_POSITIONS));
         Rng::with_seed(seed).shuffle(&mut inputs);
+        // The sort is stable, so the inputs that have no rank come last and stay in their random
+        // order.
         inputs.sort_by_cached_key(|input| {
             let rank = ranks.get(&Value::fingerprint_of_all(input));
             rank.copied().unwrap_or(u64::MAX)

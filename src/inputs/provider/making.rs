@@ -17,7 +17,8 @@ use crate::model::Value;
 
 /// The number of tries to replace an input that has come up before.
 const MAX_REPLACEMENTS: usize = 3;
-/// An input that was not asked for with a small size is replaced by one of this target length.
+/// The target length from which replacements grow, if the request was not for a tiny or a small
+/// input.
 const REPLACEMENT_LENGTH: usize = 8;
 
 impl InputProvider<'_> {

@@ -28,13 +28,13 @@ const TINY_STEPS: u64 = 4;
 const TINY_INPUTS_PER_MINIMAL_INPUT: u64 = 24;
 /// The smallest target length of a small input. Half of the targets are less than twice this.
 const MIN_SMALL_TARGET: f64 = 4.0;
-/// One in this many of those inputs has a medium size instead. Many bugs need dozens of items, such
-/// as a sum that is not reduced modulo a prime, and such inputs still run quickly.
+/// One in this many inputs that would be small has a medium size instead. Many bugs need dozens of
+/// items, such as a sum that is not reduced modulo a prime, and such inputs still run quickly.
 const INPUTS_PER_MEDIUM_INPUT: usize = 5;
 const MIN_MEDIUM_TARGET: f64 = 10.0;
 const MAX_MEDIUM_TARGET: f64 = 200.0;
-/// The greatest target length grows by one in this many positions. A search among slow solutions
-/// gets few inputs, and one early long input could take most of its time.
+/// A target length is at most the position divided by this. A search among slow solutions gets few
+/// inputs, and one early long input could take most of its time.
 const POSITIONS_PER_TARGET_STEP: u64 = 3;
 /// The origins of small and medium inputs. An origin that is listed twice is twice as likely.
 const ORIGINS: [Origin; 6] = [

@@ -78,11 +78,13 @@ impl GraphShape {
         let (from, to) = match self {
             Self::Dense => {
                 // Node `to` is joined to all lower nodes, after `to * (to - 1) / 2` earlier edges.
+                // The square root finds the greatest `to` for which that count is at most `index`.
                 let to = ((8 * index + 1).isqrt() + 1) / 2;
                 (index - to * (to - 1) / 2, to)
             }
             Self::Layered => {
                 let width = (edge_count / node_count.max(1)).max(MIN_LAYER_WIDTH);
+                // Each layer has `width` nodes, so `width * width` edges lead to the next layer.
                 let layer_start = index / (width * width) * width;
                 let from = layer_start + index / width % width;
                 (from, layer_start + width + index % width)
@@ -110,8 +112,9 @@ impl GraphShape {
     }
 }
 
-/// One end of every edge, for two lists of numbers that may be the ends of edges although no
-/// constraint says so. The generator builds the edges of a graph that the constraints describe.
+/// The shape of a list that holds one end of every edge. It is for two lists of numbers that may be
+/// edges although no constraint says so. If the constraints do describe a graph, the generator
+/// builds its edges in another way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct EdgeEnd {
     pub(super) graph: GraphShape,

@@ -39,7 +39,8 @@ pub struct Motif {
     is_mirrored: bool,
     /// Whether the highest rank and the lowest change places, which turns a peak into a valley.
     is_inverted: bool,
-    /// The item that differs from what the layout would give it, if there is one.
+    /// The end of the list that has an *odd* item, if there is one: an item that does not follow
+    /// the layout.
     odd_item: Option<End>,
 }
 
@@ -251,6 +252,7 @@ impl Motif {
             Some(End::Last) => position.index == last,
             None => false,
         };
+        // The odd item is made by inverting its rank, so in an inverted motif the two cancel out.
         if self.is_inverted != is_odd_item {
             rank.value = rank.count - 1 - rank.value;
         }
@@ -290,6 +292,7 @@ impl Layout {
 
     fn rank(self, position: ItemPosition, rng: &mut Rng) -> Rank {
         let ItemPosition { index, count, .. } = position;
+        // `one_of(count, value)` is the rank `value` among `count` ranks.
         let one_of = |count, value| Rank { value, count };
         match self {
             Self::Tiled(phrase) => phrase.rank(index),

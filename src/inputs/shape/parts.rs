@@ -19,7 +19,8 @@ use crate::model::Type;
 
 /// A row whose length is fixed, and at most this, is a record. A longer one is a row of a grid.
 const MAX_RECORD_LENGTH: usize = 5;
-/// A range with fewer values than this holds flags or kinds, and not nodes or positions.
+/// Two parts form a pair only if their bounds allow at least this many values. With fewer, they
+/// probably hold flags or kinds, and not nodes or positions.
 const MIN_VALUES_IN_PAIR: u64 = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -112,7 +113,7 @@ impl InputParts {
         self.parts[part].kind
     }
 
-    /// Returns the first part that is inside `root`, by its index.
+    /// Returns the index of the first part that is inside `root`.
     pub fn first_in_root(&self, root: RootId) -> Option<usize> {
         self.parts.iter().position(|part| part.root == root)
     }
@@ -368,7 +369,7 @@ fn record_length(space: &InputSpace, root: RootId) -> Option<usize> {
     }
 }
 
-/// Returns the variables of the nodes that the rules about graphs mention.
+/// Returns the variables for the ends of edges, such as `u` and `v` in `tree(n, u, v)`.
 fn graph_ends<'s>(space: &'s InputSpace) -> Vec<&'s Variable> {
     let constraints = space.constraints;
     let mut ends = Vec::new();

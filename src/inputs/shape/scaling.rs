@@ -41,7 +41,7 @@ impl Scaling {
         Self::among(space, growable_sizes(space))
     }
 
-    /// Does the same as [`Self::together`] for these sizes, none of which exceeds its `max`.
+    /// Does the same as [`Self::together`], but for these sizes. No size grows beyond its `max`.
     pub(in crate::inputs) fn among(space: &InputSpace, sizes: Vec<SizeVariable>) -> Option<Self> {
         Self::in_two_rounds(space, sizes, |size| takes_room_that_is_left(space, size))
     }
@@ -139,10 +139,10 @@ impl Scaling {
         self.all_sizes().any(|size| size.is_length)
     }
 
-    /// Returns scalings for the largest inputs with different proportions. There is one scaling for
-    /// each length that reaches less than half of its own maximum in this scaling. With
-    /// `m * n <= 10^4`, the inputs are one long row and one long column. If rows have a limit on
-    /// their total length, one more scaling shares that limit evenly with the number of rows.
+    /// Returns scalings for the largest inputs with different proportions. There is one for each
+    /// length that `self` keeps below half of its own maximum. With `m * n <= 10^4`, the inputs are
+    /// one long row and one long column. If rows have a limit on their total length, one more
+    /// scaling shares that limit evenly with the number of rows.
     pub(in crate::inputs) fn extremes(&self, space: &InputSpace) -> Vec<Self> {
         let mut extremes = Vec::new();
         let mut known_intervals = Vec::new();

@@ -106,7 +106,8 @@ impl InputSpace<'_> {
             max = max.min(type_max);
         }
         let is_allowed = |range| self.with_size(size, range, max_values).is_some();
-        // If the search gives up, the stated maximum stands, so that a gap is never hidden.
+        // If the search gives up, the stated maximum stands, so that a size that inputs do not
+        // reach is still reported.
         let bound = first_allowed(max, 0, MAX_SKIPS_FOR_BOUND, is_allowed).unwrap_or(max);
         Some(bound as usize)
     }
@@ -164,8 +165,9 @@ impl InputSpace<'_> {
         max_values: usize,
     ) -> Option<Intervals> {
         let root = self.constraints.variables[id].root;
-        // One long row demands as much of the parameters as all long rows would. For example, a row
-        // of 9 items needs `m >= 9` if `k_i <= m`. Only the rules about sums tell the two apart.
+        // One long row limits the parameters just as much as if all rows were long. For example, a
+        // row of 9 items needs `m >= 9` if `k_i <= m`. Only the rules about sums are an exception.
+        // So the parameters are narrowed as if all rows were long, without those rules.
         let mut all_long = self.intervals.clone();
         self.require_items(root, 1, &mut all_long);
         all_long[id] = all_long[id].intersection(range);

@@ -94,6 +94,7 @@ impl InputSpace<'_> {
     /// Returns whether a variable is a length that no other size stands for.
     fn is_own_length(&self, variable: &Variable) -> bool {
         let constraints = self.constraints;
+        // If a format computes the length from values such as `n`, those values are the sizes.
         let is_declared = constraints.declared_lengths.iter().any(|declared| {
             declared.root == variable.root
                 && declared.depth == variable.path.len()

@@ -12,8 +12,8 @@
 //! | `sum(w[i].length) <= 10` and 3 words that are not empty   | 8 characters in one word   |
 //!
 //! The limits are applied whenever the intervals of the variables are narrowed. The generator then
-//! never chooses a length that it cannot fill, and the bound of a size is one that an input has. A
-//! limit may be too high, but it must never be too low.
+//! never chooses a length that it cannot fill, and the maximum that is worked out for a size takes
+//! these rules into account. A limit may be too high, but it must never be too low.
 
 use super::arrangements::{ArrangementKind, Axis, Chain, DistinctRows, find_distinct_rows};
 use super::{Aspect, InputSpace, MAX_VALUES};
@@ -193,6 +193,8 @@ impl InputSpace<'_> {
         let can_be_within: Vec<VariableId> = lengths
             .filter(|&id| intervals[id].low <= max.into())
             .collect();
+        // Only one of the lengths has to be within the limit. So a length is lowered only if no
+        // other can be within it.
         match can_be_within[..] {
             [] if !limit.lengths.is_empty() => Err(limit.rule),
             [only] if intervals[only].high > max.into() => {

@@ -24,6 +24,7 @@ pub struct SharedTotal {
     /// The rule reads `sum relation limit`.
     relation: Relation,
     limit: Expr,
+    /// Whether all the tests of an input share the total.
     is_over_tests: bool,
 }
 

@@ -116,7 +116,8 @@ impl InputSpace<'_> {
             Interval::ALL
         };
         for (id, variable) in self.constraints.variables.iter_with_ids() {
-            // The stored intervals are for the smallest number of tests, which hides its maximum.
+            // `self.intervals` fixes the number of tests at its minimum, so the maximum of that
+            // number has to come from the constraints.
             let intervals = if self.constraints.test_count == Some(id) {
                 &self.constraints.intervals
             } else {
@@ -237,7 +238,8 @@ fn parts_about(parts: &[Condition], place: PlaceId) -> Vec<&Condition> {
 }
 
 /// Returns an interval whose ends are finite where `condition` bounds `place`. The numbers at those
-/// ends have no meaning, because a bound may depend on an index.
+/// ends have no meaning, because a bound may depend on an index. For example,
+/// `Interval::exactly(0)` only says that both ends are bounded.
 fn allowed_by(evaluator: &Evaluator, condition: &Condition, place: PlaceId) -> Interval {
     let allowed_by_part = |part| allowed_by(evaluator, part, place);
     match condition {

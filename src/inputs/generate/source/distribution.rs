@@ -32,8 +32,8 @@ pub enum Distribution {
     /// Numbers are at or next to a constant in the source of a solution.
     NearConstant,
     /// Numbers are small multiples of one factor. They are large, but have the ties and the common
-    /// divisors of small numbers. The factor is the largest possible one to the power `exponent`,
-    /// which is from 0 to 1.
+    /// divisors of small numbers. The factor is `max_factor ^ exponent`, where `max_factor` depends
+    /// on the range and `exponent` is from 0 to 1.
     Multiples {
         exponent: f64,
     },

@@ -1,4 +1,5 @@
-//! Proposes single characters, and finds the words of the solutions that suit an alphabet.
+//! Proposes single characters, and finds the *words* that suit an alphabet. A word is a string or a
+//! character in a solution's source.
 //!
 //! An *alphabet* is the set of characters that the constraints allow. Most tests use only a few of
 //! them, because repeats and matches are rare among many. The *profile* holds the random settings
@@ -14,7 +15,8 @@ use crate::inputs::random::choose;
 #[derive(Clone, Copy)]
 pub enum Letters {
     All,
-    /// This many of the first, the last and the second character, such as `a`, `z` and `b`.
+    /// The first character, the last and the second, such as `a`, `z` and `b`. The number says how
+    /// many of those three are used.
     Ends(usize),
     /// `count` adjacent characters, from the index `start` modulo the size of the alphabet.
     Adjacent {

@@ -114,7 +114,7 @@ fn is_prime(number: u64) -> bool {
     power == 1
 }
 
-/// Multiplies random ones of `primes` for as long as the product stays within `max`.
+/// Multiplies primes that are drawn from `primes`, for as long as the product stays within `max`.
 fn product_up_to(max: u64, primes: &[u64], rng: &mut Rng) -> u64 {
     let mut product: u64 = 1;
     loop {

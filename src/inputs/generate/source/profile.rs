@@ -27,7 +27,8 @@ pub enum Sharing {
     /// a huge `k` beside small items, or the other way round.
     EachArgument,
     /// Each parameter and each list of numbers is wholly at one of its bounds. Only such a test
-    /// gives the largest possible answer, which an "infinity" in a solution may be too small for.
+    /// gives the largest possible answer, which may exceed the number that a solution uses as
+    /// "infinity".
     EachArgumentAtABound,
     /// Each number draws a distribution of its own.
     EachNumber,

@@ -58,8 +58,9 @@ use crate::workspace::Case;
 
 /// The number of stored cases that are tried.
 const MAX_STORED_CASES: usize = 3;
-/// The constraints can make a shape nearly impossible. So the input of a recipe is given up when it
-/// has taken this many times as long to make as the first one, or [`MIN_TIME_TO_MAKE`].
+/// The constraints can make a shape nearly impossible. So making a recipe's input may take only
+/// this many times as long as the first such input took. It always gets at least
+/// [`MIN_TIME_TO_MAKE`].
 const MAX_MAKING_TIME_FACTOR: u32 = 4;
 const MIN_TIME_TO_MAKE: Duration = Duration::from_millis(250);
 
@@ -72,7 +73,9 @@ pub struct LargeInputs<'a> {
     sizes: SizeResolver,
     /// The stored cases that are still to be tried, with the largest last.
     stored_cases: Vec<&'a Case>,
-    /// The sizes of the first inputs, until each size has had its own try at its bound.
+    /// The greatest value of each size, such as `nums.length`, in the inputs so far. It is updated
+    /// only while the search still tries to bring sizes to their *bounds*, which are their greatest
+    /// possible values.
     reached: ReachedSizes,
     sizes_tried_at_bound: Vec<String>,
     /// The hashes of the inputs so far.

@@ -1,8 +1,8 @@
 //! Decides which input a search for the slowest input tries next, and when that search may stop.
 //!
 //! A *recipe* describes an input, and its *probe* is that input at a small size. A *full* input has
-//! the largest size. The planner makes no input and reads no clock: it gives out requests, and is
-//! told what came of each.
+//! the largest size, and an input's *scale* is its fraction of that size. The planner makes no
+//! input and reads no clock: it gives out requests, and is told what came of each.
 //!
 //! The next request is the first of these that exists:
 //!
@@ -35,8 +35,9 @@ use crate::inputs::request::TargetSize;
 const FRUITLESS_TIME: Duration = Duration::from_secs(1);
 const MIN_FRUITLESS_CHANGES: usize = 30;
 const MAX_FRUITLESS_CHANGES: usize = 300;
-/// An input of only a few numbers, or from a generator's seed, has no pattern to follow. A slow one
-/// is found by luck, so the changes go on for longer.
+/// An input has no pattern to follow if it is only a few numbers, or if only the seed of the
+/// problem's own generator can be changed. A slow one is found by luck, so the changes go on for
+/// longer.
 const FRUITLESS_TIME_WITHOUT_PATTERN: Duration = Duration::from_secs(3);
 /// A random change starts from one of this many of a solution's slowest recipes.
 const PARENT_COUNT: usize = 6;
@@ -59,7 +60,7 @@ pub enum Request {
     AtBound,
     /// The largest stored case that has not been tried.
     StoredCase,
-    /// An input like the large ones of a search for a failure.
+    /// A random input, like the large ones that `stress` tries when it looks for a wrong answer.
     Random(TargetSize),
     /// A small edit of a solution's slowest input.
     Edit,
@@ -323,6 +324,7 @@ impl Planner {
         self.charge(request, cost);
     }
 
+    /// Adds `cost` to the time of the probes, or to the time of the other inputs.
     fn charge(&mut self, request: Request, cost: Duration) {
         if self.probed_recipe(request).is_none() {
             self.time_on_queue += cost;

@@ -178,7 +178,8 @@ impl RecipeBook {
         let levels_and_shapes = [
             (First, InputShape::Random),
             (Power(50), InputShape::Random),
-            // A text of half the length nearly matches a longer text at the most places.
+            // This is the worst case of a plain string search: `aaab` nearly matches everywhere in
+            // `aaaaaaab`.
             (Half, InputShape::Motif(Motif::ODD_LAST_ITEM)),
             (Power(25), InputShape::Random),
             (Power(0), InputShape::Random),
@@ -194,8 +195,8 @@ impl RecipeBook {
         recipes
     }
 
-    /// Returns the recipes in which one list has a shape and the others are random. If that list
-    /// holds the kinds of the queries, these are all of one kind, or come in phases.
+    /// Returns the recipes in which one list has a shape and the others are random. That list may
+    /// hold the kind of each query. The queries are then all of one kind, or are grouped by kind.
     fn single_shaped_lists(&self, seed: u64) -> Vec<Recipe> {
         use InputShape::{AllMax, AllMin, Random, Reversed, Sorted};
         let mut lists: Vec<usize> = (0..self.kinds.len()).collect();

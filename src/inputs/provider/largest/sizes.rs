@@ -126,7 +126,7 @@ fn min_of(space: &InputSpace, size: &SizeVariable) -> u64 {
 }
 
 /// Returns the greatest value that a size may have in this search. A size with no bound gets the
-/// same default as in any other search, because no solution is known to be too slow beyond that.
+/// same default as in any other search, because a larger input may not be valid.
 fn usable_max(space: &InputSpace, size: &SizeVariable, max_length: usize) -> u64 {
     let min = min_of(space, size);
     let is_test_count = size.is_test_count(space);
@@ -160,14 +160,16 @@ fn effect_of_lowering(space: &InputSpace, size: &SizeVariable) -> Intervals {
     intervals
 }
 
-/// Lowers n from its maximum, by a tenth at a time, until the input is small enough.
+/// Lowers n, the size that the other sizes grow with, from its maximum by a tenth at a time. It
+/// stops when the input has about `scale` times as many values as the largest one.
 fn scaled_intervals(space: &InputSpace, scaling: &Scaling, scale: f64) -> Option<Intervals> {
     let lower = |n: u64| Some(min_accepted_size(n).min(n.checked_sub(1)?));
     let mut candidates = std::iter::successors(Some(scaling.n.max), |&n| lower(n))
         .filter_map(|n| Some((n, scaling.feasible_intervals(space, n)?)));
     let (largest_n, mut intervals) = candidates.next()?;
     let wanted_values = value_count(space, &intervals) * scale;
-    // The number of values may not depend on n, so n itself is never scaled further than this.
+    // Lowering n does not always lower the number of values, so the loop also stops when n is this
+    // low.
     let min_n = largest_n as f64 * scale;
     let mut n = largest_n;
     while n as f64 > min_n && value_count(space, &intervals) > wanted_values {

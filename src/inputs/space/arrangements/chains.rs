@@ -13,7 +13,7 @@ use crate::constraints::{
     RuleId, Variable, VariableId,
 };
 
-/// Some series of the same shape, and the links between them.
+/// Some series whose lists have the same lengths, and the links between them.
 pub struct Chain {
     pub series: Vec<Variable>,
     pub rules: Vec<RuleId>,
@@ -40,6 +40,7 @@ pub fn find_chains(constraints: &Constraints) -> Vec<Chain> {
                     .any(|new| are_in_one_table(constraints, known, new))
             })
         };
+        // The new links and all the groups that share a list with them become one group.
         let mut merged: Vec<StatedLink> = groups.extract_if(.., shares_list).flatten().collect();
         merged.extend(new_links);
         groups.push(merged);
@@ -64,11 +65,12 @@ fn are_in_one_table(constraints: &Constraints, first: VariableId, second: Variab
     first.root == second.root && has_index(first) == has_index(second)
 }
 
-/// Returns whether links tie neighbours in a way that sorting one list does not meet.
+/// Returns whether the links tie neighbours in a way that needs more than sorting one list.
 fn needs_chain(constraints: &Constraints, links: &[StatedLink]) -> bool {
     let joining: Vec<&StatedLink> = links.iter().filter(|link| link.joins_positions()).collect();
     match joining[..] {
         [] => false,
+        // A rule that is not a condition is `sorted` or `descending`, which sorting meets.
         [only] => constraints.rules[only.rule].condition().is_some(),
         _ => true,
     }
@@ -165,6 +167,8 @@ impl Chain {
         rules
     }
 
+    /// Returns the index of a term's series. In a pair, the first series stands for the minimum and
+    /// the second for the maximum.
     fn series_of(&self, term: Term) -> usize {
         let (Term::Item(id) | Term::Smaller([id, _]) | Term::Larger([_, id])) = term;
         self.series_ids.partition_point(|&known| known < id)

@@ -92,8 +92,8 @@ impl DistinctRows {
         }
         let mut rules = constraints.rules.iter();
         match &self.fields[..] {
-            // Checking each value works well for one field, so it is kept where another rule would
-            // reject most replacements.
+            // With one field, checking each value as it is drawn works well too. So repeats are
+            // replaced only if no other rule would reject most replacements.
             [field] => rules.all(|rule| accepts_most_numbers(constraints, rule, field)),
             // Sorting one field afterwards would pair it with other fields.
             fields => !rules.any(|rule| sorts_a_field(constraints, rule, fields)),
@@ -111,6 +111,7 @@ impl DistinctRows {
             ..
         }) = self.comparison
         {
+            // The two compared fields are counted together, so only one of them adds a factor.
             widths[left] = count_pairs(bounds[left], relation, bounds[right]);
             widths[right] = 1;
         }

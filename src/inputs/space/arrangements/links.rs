@@ -16,7 +16,7 @@ use crate::constraints::{
     ValueGroup, VariableId,
 };
 
-/// A table has rows and columns, so a term has at most two indices.
+/// Links are solved on a table of rows and columns, so a term has at most two indices.
 const MAX_INDICES: usize = 2;
 /// A link reaches at most this many positions. One that reaches further ties no neighbours.
 const MAX_REACH: i64 = 4;
@@ -126,6 +126,7 @@ pub fn bound_of_rule(constraints: &Constraints, id: RuleId) -> Option<StatedBoun
         return None;
     }
     let indices = reader.item(&item)?.indices.into_iter();
+    // The last index is the column, and the one before it is the row. `a_{i+1}` starts at column 1.
     let mut firsts = indices.map(|(_, shift)| shift.max(0) as usize);
     Some(StatedBound {
         rule: id,
@@ -137,7 +138,7 @@ pub fn bound_of_rule(constraints: &Constraints, id: RuleId) -> Option<StatedBoun
     })
 }
 
-/// Returns the link that `sorted` would give a group, without a rule that says so.
+/// Returns the link that a group would have if it were `sorted`, whatever `rule` says about it.
 pub fn rising_link(
     constraints: &Constraints,
     rule: RuleId,
@@ -223,6 +224,7 @@ impl LinkReader<'_> {
                     difference.rest = Expr::arithmetic(sign, difference.rest, expr.clone());
                 }
                 Expr::Arithmetic(operator @ (Operator::Add | Operator::Subtract), sides) => {
+                    // Two equal signs give a plus, as in `-(a - b) = -a + b`.
                     let second_sign = if *operator == sign {
                         Operator::Add
                     } else {

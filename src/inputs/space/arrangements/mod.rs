@@ -92,7 +92,8 @@ fn roots_of(series: &[Variable]) -> Vec<RootId> {
 }
 
 /// Returns whether a variable is a series of whole numbers that may be changed after its list is
-/// made. That is not so for the lengths of another list's rows, nor for a list with gaps.
+/// made. That is not so for the lengths of another list's rows, nor for a value that only some
+/// kinds of query have.
 fn is_free_series(constraints: &Constraints, variable: &Variable) -> bool {
     let mut declared_lengths = constraints.declared_lengths.iter();
     let holds_row_lengths =

@@ -6,8 +6,9 @@
 
 use super::table::{Axis, Link, Table};
 
-/// How long a chain can be is worked out on lines of this length and of twice this length. The
-/// numbers of a chain repeat their steps every 1 to 4 positions, and each of those divides 12.
+/// A chain's maximum length is worked out from two samples: a row or a column of this length, and
+/// one of twice this length. The differences between neighbours repeat every 1 to 4 positions, and
+/// each of those periods divides 12.
 const SAMPLE_LENGTH: usize = 12;
 
 /// The rules of a chain in one test.
@@ -94,6 +95,7 @@ impl ChainRules {
         let room_at = |length| self.room_left(axis, length, bounds);
         let (Some(room), Some(later_room)) = (room_at(SAMPLE_LENGTH), room_at(2 * SAMPLE_LENGTH))
         else {
+            // The longer sample has no solution, so the limit is small enough to search for.
             let lengths: Vec<usize> = (1..=2 * SAMPLE_LENGTH).collect();
             return lengths.partition_point(|&length| room_at(length).is_some());
         };
