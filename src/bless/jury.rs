@@ -199,6 +199,8 @@ impl<'a> Jury<'a> {
         }
         tally.others.retain(|voter| !wrong_voters.contains(voter));
         for (index, votes) in for_others {
+            // All the remaining voters must agree. If none remains, the minimum of one vote is not
+            // reached.
             let all = tally.others.len().max(1);
             decisions.insert(
                 index,
@@ -210,9 +212,9 @@ impl<'a> Jury<'a> {
         Ok(decisions.into_values().collect())
     }
 
-    /// Returns the references' answer. If they do not finish, it returns the answer on which more than
-    /// half of the other voters agree, and at least `min_votes` of them. `None` means that there is no
-    /// such answer.
+    /// Returns the references' answer. If they do not finish, it returns the answer that has at least
+    /// `min_votes` votes, and the votes of more than half of the other voters. `None` means that
+    /// there is no such answer.
     pub fn majority_answer(
         &mut self,
         input: &[Value],

@@ -36,7 +36,8 @@ pub struct Tally<'r, 'a> {
 }
 
 impl Tally<'_, '_> {
-    /// Returns whether the references decide, because not all of them ran out of time, memory or stack.
+    /// Returns whether the references decide. They do if at least one of them finished, with an
+    /// answer or with a failure other than running out of time, memory or stack.
     pub fn is_for_references(&self, votes: &[Vote]) -> bool {
         !self.finished_references(votes).is_empty()
     }
@@ -56,8 +57,9 @@ impl Tally<'_, '_> {
             if self.referee.disagreement(input, &answer, other)?.is_none() {
                 continue;
             }
-            // Without a checker, a different answer may be right too. And if a checker accepts the
-            // other answer in place of the reference's but not the reverse, the other answer is better.
+            // The answers differ, but in two cases the voter is not wrong, and nothing is stored. The
+            // problem may have several right answers and no checker. Or the checker may accept the
+            // voter's answer and reject only the reference's, which shows that the voter's is better.
             let is_wrong = self.referee.can_tell_wrong_answers()
                 && self.referee.compare(input, &answer, other)?.is_some();
             if !is_wrong {

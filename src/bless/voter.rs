@@ -180,7 +180,8 @@ impl<'a> Voter<'a> {
             let description = "CE: the solution does not compile";
             return Ok(Err(MissingCause::NotBuilt.described_as(description)));
         };
-        // A reference is expected to time out, so only a reference goes on with the short limit.
+        // After a few timeouts, the runner shortens the time limit. A reference is expected to time
+        // out, so it is still asked. Any other voter is skipped from then on.
         let has_short_limit = runner.has_short_limit();
         let mut reply = None;
         if !has_short_limit || self.solution.is_reference {

@@ -118,6 +118,8 @@ fn select_problems(
     for problem in workspace.problem_names(&mut errors) {
         // The errors of this listing are reported when the problem is opened.
         let paths = workspace.list_solutions(&problem, &mut Diagnostics::default());
+        // Filters are matched against `problem::`, and against `problem::solution::` for each
+        // solution.
         let mut names = vec![format!("{problem}::")];
         names.extend(
             paths
@@ -216,6 +218,7 @@ impl CheckSession<'_> {
         suite.check_not_only_stubs()?;
         let mut candidates = Vec::new();
         for solution in suite.solutions() {
+            // With an empty case, the name is `problem::solution::`.
             let name = trial_name(&suite.problem.name, &solution.id, "");
             let is_reference = solution.is_reference || former_references.contains(&solution.id);
             if !is_reference && solution.expects.is_none() && self.selection.selects(&name) {

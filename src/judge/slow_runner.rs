@@ -32,7 +32,8 @@ pub struct TimeoutBudget {
 
 impl TimeoutBudget {
     /// The budget for a reference on the stored cases. A reference is expected to time out there, in
-    /// every run of the tests. With this budget, that takes one and a half time limits.
+    /// every run of the tests. With this budget, its timeouts take one and a half time limits in
+    /// total.
     pub const FOR_REFERENCE: Self = Self {
         with_whole_limit: 1,
         with_short_limit: 5,

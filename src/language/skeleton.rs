@@ -200,8 +200,8 @@ pub fn unreserved(name: &str, reserved_words: &str) -> String {
     })
 }
 
-/// Returns a different name for each parameter of a function. Two parameters can start with the same
-/// name, because a checker adds `expected` and `actual` to the problem's own parameters.
+/// Returns a different name for each parameter of a function. Two parameters may have the same name
+/// in `function`, because a checker adds `expected` and `actual` to the problem's own parameters.
 pub fn param_names(function: &Function, skeletons: &dyn Skeletons) -> Vec<String> {
     let mut names: Vec<String> = Vec::new();
     // The last parameters are named first, so that `expected` and `actual` keep their names.
@@ -213,7 +213,7 @@ pub fn param_names(function: &Function, skeletons: &dyn Skeletons) -> Vec<String
     names
 }
 
-/// Says so if a template defines the class that a skeleton would define again.
+/// Returns a message if the user's template defines `class`, which a skeleton would define again.
 pub fn class_conflict(template: &str, class: &str) -> Option<String> {
     let words: Vec<&str> = template
         .split(|c: char| !c.is_alphanumeric() && c != '_')

@@ -35,6 +35,7 @@ impl Source {
         };
         let mut tokens = Vec::new();
         for token in tokenize(&self.text, &syntax) {
+            // A preprocessor line, such as `#define N 5`, is one token, so it is split further.
             if token.kind == TokenKind::Directive {
                 let parts = tokenize(&token.text["#".len()..], &syntax);
                 tokens.extend(parts.iter().map(|part| part.text));

@@ -107,7 +107,7 @@ impl Outcome {
         }
     }
 
-    /// Returns why the case was skipped, or `None` if it was run.
+    /// Returns why the case was skipped, or `None` if its verdict is not `SKIP`.
     pub fn reason_skipped(&self) -> Option<&str> {
         let failure = self.run_failure()?;
         if failure.verdict == Verdict::Skipped {

@@ -117,7 +117,8 @@ fn usual_extension(language: &dyn Language) -> &'static str {
     language.info().extensions[0]
 }
 
-/// Returns whether the problem can have files in this language at all.
+/// Returns whether the problem can have files in this language at all. A function or a class needs a
+/// language with a *driver*, which is the code that calls it.
 fn is_supported(request: &ScaffoldRequest, language: &dyn Language) -> bool {
     language.has_driver() || request.problem.interface.is_whole_program()
 }

@@ -1,8 +1,8 @@
 //! Reads the *template* that a new solution starts from. That is a file of the user's, which
 //! `verdikt.toml` names in a language's section, as in `template = "lib/start.cpp"`.
 //!
-//! A whole program is a copy of the template. A function or a class is the template, followed by the
-//! empty functions that the problem asks for.
+//! A new stdin/stdout solution is a copy of the template. A new function or class solution is the
+//! template, followed by the empty functions that the problem asks for.
 
 use std::path::PathBuf;
 

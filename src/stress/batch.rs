@@ -3,10 +3,10 @@
 //! The *members* are the solutions that take part. A *task* is one call of one member on one input
 //! of the batch. A *lane* is what one thread needs to run one member.
 //!
-//! A function may keep state between calls, so it has one lane and gets its inputs in order. A
-//! stdin/stdout program keeps no state, so several lanes can share its tasks. The busier such a
-//! member is, the more lanes it gets. On two cores, a member that does nine tenths of the work gets
-//! two lanes, and the other member gets one.
+//! A solution that is a function or a class may keep state between calls, so it has one lane and gets
+//! its inputs in order. A stdin/stdout program keeps no state, so several lanes can share its tasks.
+//! The busier such a member is, the more lanes it gets. On two cores, a member that does nine tenths
+//! of the work gets two lanes, and the other member gets one.
 //!
 //! # Invariants
 //!
@@ -25,12 +25,12 @@ use crate::model::Value;
 use crate::parallel;
 use crate::worker::Reply;
 
-/// A runner makes many quick calls at once, and hands out their replies afterwards. One of those
-/// replies may be a failure, so none of them may be dropped. A call of this length is always the
-/// last of such a group, and so a lane can stop after it.
+/// A runner makes many quick calls ahead, and hands out their replies afterwards. A lane that stopped
+/// among those replies might lose a failure. A runner never runs ahead of a call that fails or takes
+/// this long, so a lane can safely stop after such a call.
 const END_OF_GROUP_TIME: Duration = Duration::from_millis(1);
-/// A call is far slower than predicted if it takes this many times as long, plus
-/// [`SURPRISE_MARGIN`]. The rest of the batch was chosen by the same wrong predictions.
+/// A call is far slower than predicted if it takes this many times as long, plus [`SURPRISE_MARGIN`].
+/// Such a call cuts the batch, because the same wrong predictions chose the rest of the batch.
 const SURPRISE_FACTOR: u32 = 4;
 const SURPRISE_MARGIN: Duration = Duration::from_millis(50);
 /// Each lane may have its own interpreter or JVM, which takes time to start and needs memory.
@@ -108,6 +108,8 @@ pub fn run_batch(
     });
 
     for member in members.iter_mut() {
+        // `recent_work` becomes the mean of its old value and the work in this batch, which is added
+        // below.
         member.recent_work /= 2;
         member.last_batch_time = Duration::ZERO;
     }

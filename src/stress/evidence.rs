@@ -1,4 +1,5 @@
-//! What a search has done with one solution. A search that finds nothing shows only this much.
+//! What a search has done with one solution. If the search finds nothing, this says how well the
+//! solution was tested.
 //!
 //! A *size* is a length or a count in an input, such as `nums.length`.
 

@@ -111,6 +111,7 @@ impl Examiner<'_, '_> {
         let answers = self.answers_by_trust(replies);
         let values = answers.iter().map(|answer| answer.value);
         if self.members.len() > 1 && all_lack_answers(self.interface, input, values) {
+            // An exceeded limit is a real failure, so it must not be skipped together with the input.
             return Ok(limit_fault.or(Some(SearchFailure::NoAnswer.into())));
         }
         Ok(self.find_wrong_answer(input, &answers)?.or(limit_fault))
@@ -197,7 +198,8 @@ impl Examiner<'_, '_> {
         self.referee.disagreement(input, trusted.value, other.value)
     }
 
-    /// Fills in the culprits and the answer groups of `attempt`.
+    /// Fills in the culprits of `attempt`, which are the members that are known to have failed, and
+    /// its groups of members whose answers match.
     fn assign_blame(&mut self, replies: &Replies, attempt: &mut Attempt) -> Result<()> {
         for (member, reply) in replies.iter() {
             if reply.run_failure().is_some() && !self.members[member].is_excused(reply) {
@@ -214,8 +216,8 @@ impl Examiner<'_, '_> {
             }
         }
 
-        // Each group starts with its most trusted member. References that disagree with each other
-        // settle nothing.
+        // A reference is a member whose answers are right by definition. If exactly one group has a
+        // reference, the other groups are wrong. Each group starts with its most trusted member.
         let has_reference =
             |group: &[Answer]| self.members[group[0].member].trust == Trust::Reference;
         let is_settled = groups.iter().filter(|group| has_reference(group)).count() == 1;

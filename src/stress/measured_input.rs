@@ -18,7 +18,8 @@ pub struct MeasuredInput {
     pub stages: Vec<Stage>,
     /// Whether the search has counted this input as tried.
     pub is_counted: bool,
-    /// Whether the input is run however long it takes, because a size is at its bound in it.
+    /// Whether the input is run however long it takes, because it is one of the first large inputs or
+    /// needs a second look.
     pub is_required: bool,
     /// Whether the input must run again even for the members that have answered it.
     pub needs_second_look: bool,

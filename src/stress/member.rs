@@ -104,7 +104,8 @@ pub struct RunningMember {
     pub role: Role,
     pub trust: Trust,
     pub is_reference: bool,
-    /// Whether a stack overflow is allowed too while the member is slow. Otherwise it is a crash.
+    /// Whether the member may overflow its stack, as well as exceed the limits. Otherwise a stack
+    /// overflow is a crash.
     pub may_run_out_of_stack: bool,
     pub program: Arc<Program>,
     pub short_limit: Duration,
@@ -169,6 +170,7 @@ impl RunningMember {
     /// Ends the member's processes, and marks it as retired.
     pub fn retire(&mut self) {
         self.role = Role::Retired;
+        // Dropping the old lanes ends their processes. The new lane has no process yet.
         self.lanes = vec![self.lanes[0].sibling()];
     }
 
@@ -196,8 +198,8 @@ impl RunningMember {
         2 * self.cost.predict(features) < self.short_limit
     }
 
-    /// Returns the quickest mode in which a `TLE` comes from a new process, and so needs no second
-    /// call to confirm it.
+    /// Returns a mode that waits for the real time limit at most once. In this mode a `TLE` always
+    /// comes from a new process, so no second call is needed to confirm it.
     pub fn mode_with_one_limit(&self, features: &Features) -> CallMode {
         if self.fits_short_limit(features) {
             CallMode::ShortThenFresh

@@ -23,6 +23,7 @@ const FIRST_ROUND_CASES: usize = 8;
 const ROUND_GROWTH: usize = 4;
 /// No round starts after this time.
 const TIME_FOR_ROUNDS: Duration = Duration::from_millis(400);
+/// The time limit of each call, unless the problem's own limit is lower.
 const MAX_TIME_LIMIT: Duration = Duration::from_millis(300);
 
 /// The first stored case that a solution was seen to fail.

@@ -25,8 +25,8 @@ pub(super) const DIRECTIVE: &str = "stub";
 /// The characters that code formatters add, remove or exchange.
 const LAYOUT_CHARACTERS: &str = "\"'()[]{},;\\";
 
-/// Returns whether a file has the stub comment and is still not filled in, so that it counts as absent. For a helper
-/// function, `interface` is that of the helper.
+/// Returns whether a file has the stub comment and is still not filled in, so that it counts as
+/// absent. For a helper, `interface` describes the helper's own function, and not the solution's.
 pub(super) fn is_waiting_for_code(source: &Source, interface: &Interface) -> bool {
     source.text.contains(&comment_for(source))
         && (source.text.contains(&comment_with_fingerprint(source))

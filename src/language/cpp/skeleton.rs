@@ -124,7 +124,8 @@ fn definition(request: &FunctionRequest, start: &str, function: &Function) -> St
         let is_answer = function
             .in_place
             .is_some_and(|in_place| in_place.param == index);
-        // LeetCode passes every list by reference. A node is changed through its pointer.
+        // LeetCode passes every list by reference. A parameter that holds the answer needs a
+        // reference too, unless it is a pointer to a node, such as a `TreeNode*`.
         let is_reference = matches!(ty, Type::List(_)) || (is_answer && ty.node().is_none());
         let ampersand = if is_reference { "&" } else { "" };
         params.push(format!("{}{ampersand} {name}", type_name(request, ty)));

@@ -416,7 +416,8 @@ impl JvmLaunch<'_> {
             ..Runtime::NATIVE
         };
         let mut program = request.program(build, command_line(driver_class, &[]), runtime);
-        // A helper, such as a checker, always gets a new JVM, because nothing confirms its results.
+        // A helper, such as a checker, always gets a new JVM. A solution's failure in a warm run is
+        // confirmed in a new process, but a helper's result is not.
         if request.is_whole_program() && !program.is_helper {
             program.warm_command = Some(command_line(WARM_DRIVER, &WARM_JVM_FLAGS));
         }

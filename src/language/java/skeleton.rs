@@ -124,7 +124,7 @@ impl Skeletons for JavaSkeletons {
     }
 }
 
-/// Returns the definition of a method. `start` is its result and its name.
+/// Returns the definition of a method. `start` is its return type, if it has one, and its name.
 fn definition(request: &FunctionRequest, start: &str, function: &Function) -> String {
     let mut params = Vec::new();
     for (param, name) in function

@@ -98,8 +98,8 @@ pub fn render_finding(finding: &Finding, search: &Search) -> String {
     }
 }
 
-/// Renders the fields that describe a counterexample, and names no option of any command.
-/// `original_size` is the number of values in the input before it was shrunk.
+/// Renders the fields that describe a counterexample. They mention no command-line option, so any
+/// command can use them. `original_size` is the number of values in the input before it was shrunk.
 pub fn counterexample_fields(
     attempt: &Attempt,
     solutions: &[&Solution],

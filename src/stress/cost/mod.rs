@@ -39,8 +39,8 @@ const WRONG_PREDICTION_FACTOR: u32 = 3;
 const ERROR_BEFORE_REFIT: Duration = Duration::from_millis(50);
 /// A run that was stopped would have taken longer. It counts as this many times its time so far.
 const UNFINISHED_TIME_FACTOR: u32 = 2;
-/// An input is cheap if it takes at most this many times as long as the quickest recent run. Some
-/// solutions need a long time for any input, so no fixed time would do.
+/// An input is cheap if it takes at most this many times as long as the quickest recent run. A fixed
+/// time would not work, because some solutions need a long time for any input.
 const CHEAP_FACTOR: u32 = 4;
 /// This many of the last finished runs count as recent.
 const RECENT_RUNS: usize = 8;

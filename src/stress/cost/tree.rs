@@ -13,8 +13,9 @@
 //! | 8 | 5 | 1 ms |
 //! | 50 | 20 | 200 ms |
 //!
-//! Only the length separates the slow sample from both quick ones. So the tree predicts 1 ms for
-//! every length up to 20, and 200 ms for a greater length, however large the numbers are.
+//! Only the length separates the slow sample from both quick ones. The threshold is the geometric
+//! mean of 8 and 50, which is 20. So the tree predicts 1 ms for every length up to 20, and 200 ms for
+//! a greater length, however large the numbers are.
 
 use std::time::Duration;
 
@@ -163,8 +164,10 @@ fn keep_better_splits(feature: usize, points: &[Point], best: &mut Option<Split>
     }
 }
 
-/// Returns a number that is at least `low` and less than `high`. The values up to that number are
-/// tried next, so the search for the largest value that a solution can take is a binary search.
+/// Returns the geometric mean, moved if necessary to be at least `low` and less than `high`.
+///
+/// If `low` was quick and `high` was slow, the values up to the mean are predicted to be quick, and
+/// so they get tried. The largest value that a solution can finish is thus found by a binary search.
 fn geometric_middle(low: u64, high: u64) -> u64 {
     let middle = (low.max(1) as f64 * high as f64).sqrt();
     (middle as u64).clamp(low, high - 1)

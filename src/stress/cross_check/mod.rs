@@ -1,7 +1,9 @@
 //! Runs several solutions on the same input, and checks their answers against each other.
 //!
 //! The solutions are called *members*, and are identified by their index. `examine.rs` says what
-//! counts as a failure. A *slow* member is one that is allowed to exceed the limits.
+//! counts as a failure. A *slow* member is one that is allowed to exceed the limits, and a *retired*
+//! member is not run any more. A member's *evidence* is the count and the sizes of the inputs that it
+//! has answered. An [`Attempt`] is one input together with the replies to it.
 
 mod record;
 
@@ -55,9 +57,10 @@ pub struct CrossCheck<'a> {
     interface: &'a Interface,
     /// One referee for each thread that has examined replies. There is always at least one.
     referees: Vec<Referee<'a>>,
-    /// The space that measures the inputs, or `None` if no evidence is collected.
+    /// The analysis of the constraints, which measures the sizes of an input. This is `None` if no
+    /// evidence is collected.
     space: Option<InputSpace<'a>>,
-    /// The last input of [`Self::time_input`]. An input that is timed several times in a row must
+    /// The last input that was run outside a batch. An input that is run several times in a row must
     /// count as evidence only once.
     last_tried: Option<MeasuredInput>,
 }
@@ -124,8 +127,8 @@ impl<'a> CrossCheck<'a> {
     /// none disturbs the timing of another. Each gets a fresh state. After `deadline`, only the first
     /// member is started.
     ///
-    /// Any other slow member runs too if it can answer quickly, but the attempt has its reply only
-    /// if something went wrong.
+    /// A slow member that is not timed runs too if it can answer quickly, but the attempt has its
+    /// reply only if something went wrong.
     pub(super) fn time_input(
         &mut self,
         input: Vec<Value>,
@@ -287,7 +290,8 @@ impl<'a> CrossCheck<'a> {
         input: &[Value],
         isolation: Isolation,
     ) -> Result<Replies> {
-        // Starting a thread takes longer than most calls of a function do.
+        // If the solutions are functions or classes, most calls take less time than starting a
+        // thread.
         if !self.interface.is_whole_program() {
             return self.call_members(members, isolation.into(), input);
         }
@@ -298,8 +302,9 @@ impl<'a> CrossCheck<'a> {
 
     /// Returns the members that must run to see whether an input causes `failure`.
     pub(super) fn members_involved_in(&self, failure: &SearchFailure) -> Vec<usize> {
-        // Shrinking must not lead to an input that has no answer, and only the replies of all
-        // members show whether it has one. Only a problem with `unread` rules has such inputs.
+        // Shrinking must not lead to an input that has no answer, and only the replies of all members
+        // show whether it has one. Only a problem with `unread` rules (rules of the statement that no
+        // constraint covers) has such inputs.
         let has_unread_rules = !self.interface.constraints.unread.is_empty();
         match *failure {
             SearchFailure::NoAnswer => self.active_members(),

@@ -10,10 +10,10 @@ use crate::stress::examine::{Fault, Replies};
 use crate::stress::measured_input::MeasuredInput;
 
 impl CrossCheck<'_> {
-    /// Returns whether the answers to an input are checked if there are this many of them.
+    /// Returns whether a wrong answer to an input would be noticed, if `answer_count` members answer.
     pub(in crate::stress) fn can_check(&self, answer_count: usize) -> bool {
-        // An interactor is a program that talks to the solution and judges it. With a checker
-        // beside it, the verdict depends on an expected answer after all.
+        // An interactor is a program that talks to the solution and judges it. It needs no second
+        // answer, unless the problem also has a checker.
         let referee = &self.referees[0];
         let is_judged_by_interactor = self.interface.is_interactive() && !referee.has_checker();
         let can_compare = answer_count > 1 && referee.can_tell_wrong_answers();
@@ -33,6 +33,7 @@ impl CrossCheck<'_> {
         let is_compared = answer_count > 0
             && self.can_check(answer_count)
             && !fault.is_some_and(Fault::is_no_answer);
+        // An input can be run again, but it counts only the first time that its answers are compared.
         if is_compared && !measured.stages.contains(&Stage::Compared) {
             self.compared_count += 1;
         }

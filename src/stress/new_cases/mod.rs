@@ -29,7 +29,8 @@ use crate::workspace::{Solution, Suite};
 const SEARCH_INPUTS: u64 = 20_000;
 const SEARCH_TIME: Duration = Duration::from_secs(5);
 /// To replace the inputs that a reference cannot finish, this many inputs are generated, and
-/// `CANDIDATES_PER_REPLACEMENT` more for each input that is missing. Many of them are too hard too.
+/// `CANDIDATES_PER_REPLACEMENT` more for each input that is missing. So many are needed because the
+/// reference cannot finish all of these either.
 const MIN_CANDIDATES: u64 = 300;
 const CANDIDATES_PER_REPLACEMENT: u64 = 5;
 
@@ -70,8 +71,9 @@ impl<'a> NewInput<'a> {
 
 /// Returns up to `options.count` valid inputs that no stored case has.
 ///
-/// A solution that is meant to fail is caught by comparing it with the jury's reference and with its
-/// most capable other voter. Without either, there is no such search.
+/// A solution that is meant to fail is caught by comparing it with up to two solutions of the `jury`,
+/// which is the group that is trusted to give answers. They are the reference, and the other solution
+/// that is most likely to finish a large input. If the jury has neither, there is no such search.
 pub fn choose_new_inputs<'a>(
     builder: &Builder,
     suite: &'a Suite,

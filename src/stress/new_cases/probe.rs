@@ -51,9 +51,10 @@ impl Candidate {
 /// Tries inputs on a reference, and learns from them.
 pub struct ReferenceProbe {
     reference: RunningMember,
-    /// The limit for each try. It is `None` until the first try, which gets the real limit.
+    /// The limit for each try: `Short` for the short limit, or `Shared` for the real one. It is
+    /// `None` until after the first try, which gets the real limit.
     mode: Option<CallMode>,
-    /// How much longer timeouts may take in total.
+    /// The time that may still be lost to timeouts. No input is tried once it is zero.
     patience: Duration,
 }
 

@@ -72,6 +72,7 @@ impl Search<'_> {
             return Ok(true);
         }
         self.queue.check_error()?;
+        // Every valid input has been made, so the inputs that some member did not get are run now.
         if self.provider.has_tried_every_input() {
             let members = &self.cross_check.running;
             self.queue.start_catching_up(|input| {
@@ -92,7 +93,8 @@ impl Search<'_> {
     fn run_planned_batch(&mut self, batch: PlannedBatch) -> Result<Vec<InputResult>> {
         let inputs: Vec<&[Value]> = batch.inputs.iter().map(|made| &made.input[..]).collect();
         let waiting_count = self.queue.waiting.len();
-        // While the first input runs, generation has a longer deadline, which only it may use.
+        // Until one input has run, the deadline for making inputs is extended. That extra time is
+        // only for the first input, so no others are made while it runs.
         let needs_more_inputs = !inputs.is_empty()
             && self.runs > 0
             && waiting_count < self.batch_size
@@ -212,7 +214,8 @@ impl Search<'_> {
         for (member, reply) in replies.iter() {
             if reply.run_failure().is_some() && !plan.has_short_limit(member) {
                 input.stages[member] = input.stages[member].max(Stage::Failed);
-                // The postponed inputs run from easy to hard, so the rest would fail too.
+                // While the queue is catching up on inputs that were left out, they run from easy to
+                // hard. So the rest would be too hard for this member as well.
                 let is_excused = self.cross_check.running[member].is_excused(reply);
                 if self.queue.is_catching_up && is_excused {
                     self.has_given_up[member] = true;
@@ -221,7 +224,8 @@ impl Search<'_> {
         }
     }
 
-    /// Charges the time of one input to the pacer's accounts.
+    /// Charges the time of one input to the pacer's accounts. Each account limits the share of the
+    /// search's time that one kind of work may take.
     fn charge_time(&mut self, plan: &Plan, replies: &Replies) {
         let mut longest_time = Duration::ZERO;
         for (member, reply) in replies.iter() {
@@ -235,8 +239,9 @@ impl Search<'_> {
             } else {
                 Account::RealTimeouts
             };
-            // A failure ends the member's part of the batch, and its reply does not say how long it
-            // waited for a core. The new process that it needs takes about one short limit.
+            // A failed reply does not say how long the call waited for a core. But a failure ends the
+            // member's part of the batch, so the time of that whole part is charged. One short limit
+            // is added, as an estimate of the time for starting the member's next process.
             let running = &self.cross_check.running[member];
             self.pacer
                 .charge(account, running.last_batch_time + running.short_limit);

@@ -27,7 +27,8 @@ use crate::worker::Reply;
 
 /// A stdin/stdout program may be random, so its failure gets this many chances to happen again.
 const TRIES_FOR_PROGRAM: usize = 4;
-/// Shrinking may take this long even if a strict deadline has passed.
+/// Shrinking may take this long even if a *strict* deadline has passed, which is one that confirming
+/// and shrinking must keep to as well.
 const MIN_SHRINK_TIME: Duration = Duration::from_millis(300);
 
 /// What became of a failure.
@@ -143,6 +144,8 @@ impl Search<'_> {
         let mut changed = Vec::new();
         for (member, reply) in original.by_member() {
             let is_excused = self.cross_check.running[member].is_excused(reply);
+            // This is `None` if the rerun has no reply from the member, and `Some(None)` if it gave
+            // no answer.
             let new_answer = rerun.reply_of(member).map(|new| new.answer().ok());
             if is_excused || new_answer == Some(reply.answer().ok()) {
                 continue;
@@ -214,8 +217,8 @@ impl Search<'_> {
         }
     }
 
-    /// Returns whether half of the one time limit that a strict deadline allows beyond itself is
-    /// gone. The runs are then too slow for one step of shrinking and its confirmation.
+    /// Returns whether a strict deadline passed more than half a time limit ago. A search may overrun
+    /// that deadline by only one time limit, so too little time is left to shrink and confirm.
     fn is_far_past_deadline(&self) -> bool {
         let margin = self.cross_check.time_limit() / 2;
         let is_past = |deadline| Instant::now() > deadline + margin.max(MIN_SHRINK_TIME);

@@ -21,7 +21,8 @@ use crate::stress::member::{CallMode, Role};
 use crate::worker::Reply;
 
 const MAX_SHRINK_TIME: Duration = Duration::from_secs(3);
-/// The few steps that there is time for cannot make a larger input small enough to read.
+/// An input with more values than this is not shrunk. There is time for only a few steps, and they
+/// could not make it small enough to read.
 const MAX_SHRUNK_INPUT_SIZE: usize = 2000;
 
 /// A `TLE` or an `MLE` that has not been reported yet.
@@ -48,6 +49,8 @@ impl Search<'_> {
         let mut reruns = self.rerun_alone(&failures, &input)?;
         let mut confirmation = Confirmation::SetAside;
         for (member, reply) in failures {
+            // `None` means that the member was not run again. In the last two arms, it passed in the
+            // new process. A *warm* start is one in a runtime that was already running.
             let (reply, caveat) = match reruns.remove(member) {
                 None if reply.ran_alone => (reply, None),
                 None => (reply, Some(Caveat::NotRerunAlone)),
@@ -77,8 +80,8 @@ impl Search<'_> {
     fn rerun_alone(&mut self, failures: &[(usize, Reply)], input: &[Value]) -> Result<Replies> {
         let mut calls = Vec::new();
         for (member, reply) in failures {
-            // The failure of a function is reported whatever the rerun shows. So that rerun can be
-            // left out if there is no time for it.
+            // Only a failure after a warm start can be dismissed. Any other failure is reported
+            // whatever the rerun shows, so its rerun is left out if there is no time.
             let is_needed = self.has_started_warm(reply) || !self.must_end_now();
             if !reply.ran_alone && is_needed {
                 calls.push((*member, CallMode::Fresh));
@@ -96,7 +99,8 @@ impl Search<'_> {
         let original_size = Value::size_of_all(&kept.attempt.input);
         let mut attempt = kept.attempt;
         if kept.caveat.is_none() && original_size <= MAX_SHRUNK_INPUT_SIZE {
-            // A slow member's failures are excused, and so they could not be found again.
+            // An exceeded limit is no failure for a slow member, so the member is ordinary while its
+            // input is shrunk.
             self.cross_check.running[kept.member].role = Role::Ordinary;
             let smaller = self.shrink_limit_failure(&attempt);
             self.cross_check.running[kept.member].role = Role::Slow;
@@ -124,7 +128,8 @@ impl Search<'_> {
             return Ok(None);
         }
         // An input that is only just over a limit would not fail every time, so each step has to
-        // exceed its limit by far. For a `TLE`, that is the short limit.
+        // exceed its limit by far. For a `TLE`, the steps are measured against the short limit, to
+        // save time.
         let lane = &self.cross_check.running[*member].lanes[0];
         let runner = if *verdict == Verdict::TimeLimit {
             &lane.short_limit

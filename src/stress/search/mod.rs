@@ -107,8 +107,8 @@ pub enum Finding {
 pub enum Caveat {
     /// The failure does not happen again in a new process, so the input was not shrunk.
     PassesAlone,
-    /// A function exceeded a limit in a process that had served other calls, and no time was left
-    /// to run the input again in a new process.
+    /// A function or a class exceeded a limit in a process that had served other calls, and no time
+    /// was left to run the input again in a new process.
     NotRerunAlone,
     /// The time for shrinking ran out, or the shrunk input did not fail in a new process.
     ShrinkingCutShort,
@@ -134,7 +134,8 @@ pub struct Search<'a> {
     set_aside: VecDeque<SetAside>,
     /// For each member, whether the inputs that are left are known to be too hard for it.
     has_given_up: Vec<bool>,
-    /// The members that failed after a warm start, but not in a new process.
+    /// The members that failed after a *warm start*, in a runtime that was already running, but not
+    /// in a new process.
     failed_only_warm: Vec<usize>,
     has_reported_unanswerable: bool,
     /// Whether a search for the slowest input failed to make an input of the largest size.
@@ -195,8 +196,9 @@ impl<'a> Search<'a> {
     /// Searches for about `time`. Each call goes on with new inputs. It ends within `time` plus one
     /// time limit, including the time for confirming and shrinking.
     ///
-    /// If a search finds no crash and no wrong answer, it returns one `TLE` or `MLE` that was set
-    /// aside. So calls with no time return those one by one, and then `Finding::Nothing`.
+    /// A `TLE` or an `MLE` is set aside while the search goes on. A call that finds no crash and no
+    /// wrong answer returns one of those. So repeated calls with a `time` of zero return them one by
+    /// one, and then `Finding::Nothing`.
     pub fn run_for(
         &mut self,
         goal: Goal,

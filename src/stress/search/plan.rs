@@ -102,8 +102,9 @@ impl Search<'_> {
     ) {
         for call in &plan.calls {
             let member = &self.cross_check.running[call.member];
-            // A `TLE` after a warm start must be confirmed in a new process, which takes a second
-            // time limit. Near a strict deadline there is time for only one.
+            // A `TLE` in a runtime that was already running must be confirmed in a new process, which
+            // takes a second time limit. A search may overrun a strict deadline by only one time
+            // limit.
             let must_avoid_second_limit = is_near_deadline
                 && self.has_strict_deadline
                 && member.may_start_warm
@@ -137,8 +138,9 @@ fn forecast(member: usize, running: &RunningMember, features: &Features) -> Fore
     } else {
         Expense::Long
     };
-    // The first call shows how long the member needs just to start. And a reference that is not a
-    // brute force can probably finish a huge input, though not within the short limit.
+    // A slow member usually gets a short time limit, with two exceptions. Its first call gets the
+    // real limit, to show how long the member needs just to start. So does a huge input, if the
+    // member is not a brute force and so can probably finish it.
     let is_brute_force = cost.has_failed_below_huge();
     let deserves_real_limit = cost.is_empty() || (features.is_huge() && !is_brute_force);
     Forecast {

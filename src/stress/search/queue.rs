@@ -39,7 +39,8 @@ pub struct InputQueue<'a> {
     /// The inputs on which a failure was found.
     failed: Vec<MeasuredInput>,
     pub is_catching_up: bool,
-    /// For each member, the earliest stage at which it was when an input was dropped.
+    /// For each member, the least progress that it made with any input that the queue no longer
+    /// keeps.
     earliest_dropped_stages: Vec<Stage>,
     /// An error of the problem's generator or validator that has not been returned yet.
     error: Option<Error>,
@@ -77,7 +78,8 @@ impl<'a> InputQueue<'a> {
         if self.error.is_some() || provider.has_tried_every_input() {
             return;
         }
-        // The large inputs are required, so they are made apart from the others.
+        // The first large inputs must run however long they take. They are made in a step of their
+        // own, so that they can be marked as required.
         let first_large = provider.requests_until_largest().saturating_sub(1);
         let result = if self.next_position == first_large && !provider.lists_every_input() {
             self.make_largest_inputs(provider, deadline)
@@ -169,8 +171,8 @@ impl<'a> InputQueue<'a> {
         self.failed.push(input);
     }
 
-    /// Puts the inputs that failed back in the queue. This is for when a member has left the search,
-    /// because its failure may have hidden a failure of the others.
+    /// Puts the inputs that failed back in the queue. This is for when a member has left the search
+    /// or may now exceed the limits, because its failure may have hidden a failure of the others.
     pub fn retry_failed(&mut self) {
         let mut failed = std::mem::take(&mut self.failed);
         for input in &mut failed {

@@ -4,9 +4,9 @@
 //! with the same seed may try different inputs. The *members* are the solutions that take part.
 //! They run one at a time and from a fresh state, as on a judge, and their answers are compared.
 //!
-//! The inputs come in *rounds*, and the first round has every standard shape. The search ends after
-//! a round if every member is far below the time limit. Otherwise it goes on until its time is up,
-//! because a slightly harder input might exceed the limit.
+//! The inputs come in *rounds*, and the first round has every standard shape of input, such as sorted
+//! or mirrored. The search ends after a round if every member is far below the time limit. Otherwise
+//! it goes on until its time is up, because a slightly harder input might exceed the limit.
 
 use std::fmt::Arguments;
 use std::time::Duration;
@@ -40,7 +40,8 @@ struct Record {
 }
 
 /// An input on which a member crashed or gave a wrong answer. That failure may hide the failure of
-/// another member, so the input is run again when that member has been retired or excused.
+/// another member, so the input is run again once the failed member has been retired (it is not run
+/// any more) or excused (it may exceed the limits).
 struct FailedInput {
     input: Vec<Value>,
     /// How many members were still timed when the input failed.
@@ -132,7 +133,8 @@ impl<'a> Search<'a> {
     fn has_timed_enough(&self, state: &SlowestSearch) -> bool {
         let cross_check = &self.cross_check;
         let members = cross_check.timed_members();
-        // A member that has exceeded a limit is known to be too slow already.
+        // Slow members are timed only if no ordinary member is left. One that is not a reference has
+        // exceeded a limit already, so there is nothing more to find.
         let is_excused = |&member: &usize| {
             let running = &cross_check.running[member];
             running.role == Role::Slow && !running.is_reference
@@ -197,8 +199,8 @@ impl<'a> Search<'a> {
         Ok(attempt)
     }
 
-    /// Returns whether some timed member has had no input with a size at its bound. A bound above
-    /// the user's limit on lengths does not count.
+    /// Returns whether some timed member has answered no input in which a certain size, such as a
+    /// length, is at its bound. A bound above the user's limit on lengths does not count.
     fn has_unreached_size(&self) -> bool {
         self.cross_check.timed_members().into_iter().any(|member| {
             let unreached = self.space().unreached_sizes(&self.evidence(member).reached);

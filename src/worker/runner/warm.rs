@@ -67,7 +67,9 @@ pub enum WarmRun {
 pub struct FailureKind {
     verdict: Verdict,
     exit_code: Option<i32>,
+    /// The byte with which the runtime reported why the program failed, such as an uncaught exception.
     notice: u8,
+    /// The place of a crash, which is the innermost call in its stack trace.
     innermost_step: Option<TraceStep>,
 }
 

@@ -10,9 +10,9 @@ use crate::language::skeleton::{ProgramRequest, ProgramTexts, StreamTexts};
 use crate::model::FileRole;
 use crate::words::{has_word, indent};
 
-/// Besides the words that every language has, these texts have `@PARAMS@` for the input's values,
-/// `@CALL@` for the statements that read them and call the user's function, and `@READ_UP_TO@` for a
-/// function that those statements may need.
+/// Besides the `@` words that [`ProgramTexts`] replaces in every language, these texts have
+/// `@PARAMS@` for the input's values, `@CALL@` for the statements that read them and call the user's
+/// function, and `@READ_UP_TO@` for a function that those statements may need.
 const PROGRAMS: ProgramTexts = ProgramTexts {
     solution: r#"import sys
 from collections import deque

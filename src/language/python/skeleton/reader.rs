@@ -86,6 +86,8 @@ impl<'a> ReaderWriter<'a> {
         let mut text = String::new();
         let mut rest = steps;
         while let [step, after_step @ ..] = rest {
+            // A new list and the loop that fills it are written as one statement, if that is
+            // possible.
             if let [ReadStep::NewList { target, .. }, _, after_loop @ ..] = rest
                 && let Some(comprehension) = self.as_expression(&rest[..2], target)
             {
@@ -150,6 +152,8 @@ impl<'a> ReaderWriter<'a> {
         }
     }
 
+    /// Returns an `if` statement that reads the rest of one query. `kind` is the variable that says
+    /// which kind of query it is, and each branch reads the fields of one kind.
     fn query(&self, kind: &Reference, branches: &[QueryBranch]) -> String {
         let is_text = *self.format.variables[kind.variable].ty().innermost() == Type::String;
         let kind = self.reference(kind);
@@ -191,6 +195,7 @@ impl<'a> ReaderWriter<'a> {
             }
             None => "words.popleft()".to_owned(),
         };
+        // A string of length 0 has no word in the input, so nothing must be taken for it.
         if let Some(length) = &step.length
             && length.as_constant().is_none()
         {
@@ -202,6 +207,7 @@ impl<'a> ReaderWriter<'a> {
         }
     }
 
+    /// Returns a variable with its subscripts, such as `a[i][j]`.
     fn reference(&self, reference: &Reference) -> String {
         let mut text = self.variable_names[reference.variable].clone();
         for subscript in &reference.subscripts {

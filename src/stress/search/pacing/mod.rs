@@ -80,7 +80,7 @@ pub struct Forecast {
     pub is_slow: bool,
     /// Whether the member should get the real time limit, if it gets the input at all.
     pub needs_real_limit: bool,
-    /// Whether the member has failed to finish an input that was not huge.
+    /// Whether the member has failed to finish an input that was not huge (see `Features::is_huge`).
     pub is_brute_force: bool,
 }
 
@@ -106,7 +106,7 @@ pub enum Decision {
     Wait,
 }
 
-/// Who runs an input, and which account pays for it.
+/// Which members run an input, and which account pays for it. A free input has no account.
 #[derive(Debug, Default, PartialEq)]
 pub struct Plan {
     pub calls: Vec<PlannedCall>,
@@ -234,7 +234,8 @@ impl Pacer {
         Decision::Run(plan)
     }
 
-    /// A timeout ends its batch, so the two accounts for timeouts need no reservations.
+    /// Decides whether a slow member gets an input. No time is reserved in the two accounts for
+    /// timeouts, because the first timeout ends its batch.
     fn choose_for_slow(&self, forecast: &Forecast, offer: Offer) -> SlowChoice {
         let is_open = |account| offer.is_required || self.is_open(account);
         let can_run = match forecast.expense {
@@ -263,6 +264,7 @@ impl Pacer {
         (HEAD_START + self.elapsed).mul_f64(account.share())
     }
 
+    /// Returns whether an account has earned more than it has spent.
     fn is_open(&self, account: Account) -> bool {
         self.spent[account as usize] < self.earned(account)
     }
