@@ -5,7 +5,6 @@
 //! *reference* is a voter with the comment `// verdikt: reference`.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 
 use super::progress::StepCounter;
 use super::tally::{Decision, Tally};
@@ -251,27 +250,34 @@ impl<'a> Jury<'a> {
         let steps = self.voters.len() * questions.len();
         let counter = StepCounter::start(progress, "asking the solutions", steps);
         let has_one_other_voter = self.other_voters.len() == 1;
-        // `parallel::map` gives out shared references, so each voter needs a lock to be mutable.
-        let voters: Vec<_> = self.voters.iter_mut().map(Mutex::new).collect();
-        let votes_by_voter = parallel::map(&voters, parallel::cores(), |voter| -> Result<_> {
-            let mut voter = voter.lock().expect("each voter is locked once");
-            let is_reference = voter.solution.is_reference;
-            let may_decide_alone = is_reference || has_one_other_voter;
-            let mut referee = self.referee.clone();
-            let mut votes = Vec::new();
-            for question in questions {
-                if is_reference && question.is_too_large_for_references {
-                    let description =
-                        "not asked, because the input is too large for this reference";
-                    votes.push(Err(MissingCause::Unfinished.described_as(description)));
-                } else {
-                    let input = question.input;
-                    votes.push(voter.vote(self.suite, &mut referee, input, may_decide_alone)?);
+        let voters = self.voters.iter_mut().collect();
+        let votes_by_voter = parallel::map_owned(
+            voters,
+            parallel::cores(),
+            |voter: &mut Voter| -> Result<_> {
+                let is_reference = voter.solution.is_reference;
+                let may_decide_alone = is_reference || has_one_other_voter;
+                let mut referee = self.referee.clone();
+                let mut votes = Vec::new();
+                for question in questions {
+                    if is_reference && question.is_too_large_for_references {
+                        let description =
+                            "not asked, because the input is too large for this reference";
+                        votes.push(Err(MissingCause::Unfinished.described_as(description)));
+                    } else {
+                        let input = question.input;
+                        votes.push(voter.vote(
+                            self.suite,
+                            &mut referee,
+                            input,
+                            may_decide_alone,
+                        )?);
+                    }
+                    counter.step();
                 }
-                counter.step();
-            }
-            Ok(votes)
-        });
+                Ok(votes)
+            },
+        );
 
         let mut votes_by_question = vec![Vec::new(); questions.len()];
         for votes_of_voter in votes_by_voter {

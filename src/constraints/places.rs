@@ -181,7 +181,7 @@ impl Constraints {
     }
 
     /// Returns `None` if the variable has not been added.
-    pub(super) fn id_of(&self, variable: &Variable) -> Option<VariableId> {
+    pub fn id_of(&self, variable: &Variable) -> Option<VariableId> {
         self.variables.find_id(|known| known == variable)
     }
 }

@@ -31,6 +31,7 @@ mod constants;
 mod generate;
 mod growth;
 mod path;
+mod primes;
 mod provider;
 mod random;
 mod relate;

@@ -9,7 +9,6 @@
 use std::slice;
 use std::time::{Duration, Instant};
 
-use super::member::exceeds_limit;
 use crate::error::{Diagnostics, Result};
 use crate::judge::{JudgeOptions, Judgement, judge};
 use crate::language::Builder;
@@ -95,7 +94,7 @@ fn judge_round<'s>(builder: &Builder, round: &'s Suite) -> Vec<Judgement<'s>> {
 
 fn first_failure(judgement: &Judgement, member: usize) -> Option<StoredFailure> {
     let shows_bug = |outcome: &Outcome| match outcome.run_failure() {
-        Some(failure) => !exceeds_limit(failure),
+        Some(failure) => !failure.is_out_of_resources(),
         // Without a checker, an answer that differs may be one of several right answers.
         None => !judgement.suite.lacks_checker(),
     };

@@ -55,7 +55,7 @@ fn it_says_where_the_file_is_and_what_to_do_next() {
             .json(&["scaffold", "@p", "checker", "-l", ".PY"])
             .document,
         json!({"version": 1, "problem": "p", "kind": "checker", "path": "cases/p/checker.py",
-               "language": "py", "template": null, "next": "verdikt test @p",
+               "language": "py", "template": null, "next": "verdikt check @p",
                "warnings": [], "errors": []})
     );
 }

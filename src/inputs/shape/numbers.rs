@@ -1,7 +1,6 @@
 //! Finds the numbers on which arithmetic is often slowest, such as primes.
 
-/// The product of these primes is above 2^63, so a highly composite number needs no further ones.
-const SMALL_PRIMES: [i64; 16] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53];
+use crate::inputs::primes::{self, SMALL_PRIMES};
 
 /// A kind of number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,7 +57,7 @@ struct Composite {
 ///
 /// In such a number, a larger prime never occurs more often than a smaller one. That leaves only
 /// some ten thousand numbers to try, even if `max` is 10^18.
-fn most_divisors(max: i64, primes: &[i64], max_exponent: u32) -> Composite {
+fn most_divisors(max: i64, primes: &[u64], max_exponent: u32) -> Composite {
     let mut best = Composite {
         number: 1,
         divisor_count: 1,
@@ -66,6 +65,7 @@ fn most_divisors(max: i64, primes: &[i64], max_exponent: u32) -> Composite {
     let Some((&prime, larger_primes)) = primes.split_first() else {
         return best;
     };
+    let prime = prime as i64;
     let mut power = 1;
     let mut exponent = 0;
     while exponent < max_exponent && power <= max / prime {
@@ -86,32 +86,6 @@ fn most_divisors(max: i64, primes: &[i64], max_exponent: u32) -> Composite {
 }
 
 fn largest_prime(max: i64) -> Option<i64> {
-    (2..=max).rev().find(|&number| is_probably_prime(number))
-}
-
-/// Applies Fermat's primality test, which very few composite numbers pass.
-fn is_probably_prime(number: i64) -> bool {
-    if number <= 1 {
-        return false;
-    }
-    let number = number as u128;
-    for base in [2, 3, 5, 7, 11, 13] {
-        let has_base_as_factor = number > base && number.is_multiple_of(base);
-        if has_base_as_factor || power_modulo(base, number, number) != base % number {
-            return false;
-        }
-    }
-    true
-}
-
-/// Returns `base` to the power of `exponent`, modulo `modulus`. All three must fit in 64 bits.
-fn power_modulo(base: u128, exponent: u128, modulus: u128) -> u128 {
-    let mut power = 1;
-    for bit in (0..u64::BITS).rev() {
-        power = power * power % modulus;
-        if (exponent >> bit) & 1 == 1 {
-            power = power * base % modulus;
-        }
-    }
-    power
+    let prime = primes::largest_prime(max.try_into().ok()?)?;
+    Some(prime as i64)
 }

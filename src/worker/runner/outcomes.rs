@@ -5,9 +5,7 @@
 
 use super::Runner;
 use crate::error::Result;
-use crate::model::{
-    CapturedOutput, ExpectedResult, Failure, FailureCause, Outcome, Value, Verdict,
-};
+use crate::model::{ExpectedResult, Outcome, Value, Verdict};
 use crate::worker::reply::Reply;
 
 impl Runner {
@@ -92,12 +90,6 @@ impl Runner {
     }
 
     fn skipped_outcome(&self) -> Outcome {
-        let cause = FailureCause::NoAnswer(self.skipped_failure());
-        Outcome {
-            time: None,
-            memory_bytes: None,
-            failure: Some(Failure::new(cause, CapturedOutput::default(), None)),
-            transcript: None,
-        }
+        Outcome::skipped(self.skipped_failure().reason)
     }
 }

@@ -163,18 +163,26 @@ impl Watchdog {
     /// Returns whether it is time to call [`Self::check`]. This must be called at every wake-up,
     /// because it also notices whether verdikt has been paused.
     pub fn is_check_due(&mut self) -> bool {
+        let now = self.look_at_clock();
+        now - self.last_reading.max(self.phase_start) >= CHECK_INTERVAL
+    }
+
+    /// Returns the present time, and notes a pause if the last look at the clock was long ago.
+    fn look_at_clock(&mut self) -> Instant {
         let now = Instant::now();
         if now - self.last_wake_up > MAX_WAKE_UP_GAP {
             self.was_paused = true;
         }
         self.last_wake_up = now;
-        now - self.last_reading.max(self.phase_start) >= CHECK_INTERVAL
+        now
     }
 
     /// Reads the worker's time and memory, and fails if the worker must be stopped.
     pub fn check(&mut self, process_id: u32) -> Result<(), Interruption> {
         self.read_usage(process_id);
-        self.check_limits(self.phase_start.elapsed())
+        // verdikt may have been paused during that reading.
+        let now = self.look_at_clock();
+        self.check_limits(now - self.phase_start)
     }
 
     /// Returns the counted time of a call that has just ended after `wall_time`.

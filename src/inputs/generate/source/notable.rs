@@ -4,6 +4,7 @@
 
 use fastrand::Rng;
 
+use crate::inputs::primes::{SMALL_PRIMES, largest_prime};
 use crate::inputs::random::choose;
 
 /// The numbers near which arithmetic overflows, loses precision or wraps around a modulus.
@@ -25,7 +26,6 @@ const LIMITS: [u64; 12] = [
     998_244_353,
     1_000_000_007,
 ];
-const SMALL_PRIMES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
 
 /// A kind of notable number.
 #[derive(Clone, Copy)]
@@ -93,25 +93,7 @@ fn cube_up_to(max: u64) -> u64 {
 
 /// Returns the largest prime up to `max`, or 1 if there is none.
 fn prime_up_to(max: u64) -> u64 {
-    (2..=max).rev().find(|&n| is_prime(n)).unwrap_or(1)
-}
-
-/// Tests a number from 2 on, by Fermat's little theorem. A rare composite number passes, which does
-/// no harm, because no constraint relies on the result.
-fn is_prime(number: u64) -> bool {
-    if let Some(&factor) = SMALL_PRIMES.iter().find(|&&p| number.is_multiple_of(p)) {
-        return number == factor;
-    }
-    // This computes 2^(number - 1) modulo `number`, one bit of the exponent at a time.
-    let exponent = number - 1;
-    let mut power: u128 = 1;
-    for bit in (0..=exponent.ilog2()).rev() {
-        power = power * power % u128::from(number);
-        if (exponent >> bit) & 1 == 1 {
-            power = power * 2 % u128::from(number);
-        }
-    }
-    power == 1
+    largest_prime(max).unwrap_or(1)
 }
 
 /// Multiplies primes that are drawn from `primes`, for as long as the product stays within `max`.

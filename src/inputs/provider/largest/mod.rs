@@ -325,11 +325,7 @@ fn largest_stored_cases<'a>(provider: &mut InputProvider<'a>) -> Result<Vec<&'a 
     let mut cases_with_sizes = Vec::new();
     for case in &suite.cases {
         let input = &suite.load(case)?.input;
-        let lengths = provider.measure_lengths(input);
-        let is_within_limit = lengths
-            .iter()
-            .all(|measured| measured.length <= provider.max_length);
-        if is_within_limit && provider.validator.accepts(input)? {
+        if provider.is_within_limit(input) && provider.validator.accepts(input)? {
             cases_with_sizes.push((case, Value::size_of_all(input)));
         }
     }

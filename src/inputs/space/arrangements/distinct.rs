@@ -185,9 +185,7 @@ fn fields_of(constraints: &Constraints, group: &ValueGroup) -> Option<Vec<Variab
         is_length: true,
         ..row.clone()
     };
-    let row_length = constraints
-        .variables
-        .find_id(|known| *known == row_length)?;
+    let row_length = constraints.id_of(&row_length)?;
     let (_, field_count) = constraints.intervals[row_length].to_lengths();
     if constraints.intervals[row_length].as_number().is_none() || field_count > MAX_FIELDS {
         return None;
