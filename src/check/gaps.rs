@@ -3,14 +3,19 @@
 //! A *gap* is a reason why the check may have missed a bug, or why a failure that it found may be
 //! no bug. A *candidate* is a solution that is being checked.
 
+use std::time::Duration;
+
 use super::result::{CheckStatus, Gap, SolutionCheck};
 use super::standings::Standings;
 use crate::inputs::InputSpace;
-use crate::stress::{Attempt, Caveat, Search, SearchFailure};
+use crate::stress::{Attempt, Caveat, Evidence, Search, SearchFailure};
 use crate::workspace::Suite;
 
 /// Answers that agree on fewer inputs than this prove too little, unless those are all the inputs.
 const MIN_COMPARED_INPUTS: u64 = 100;
+/// A run that takes less than this fraction of the time limit is not scaled up to a larger size,
+/// because its time may be mostly noise or set-up.
+const MIN_FRACTION_TO_SCALE: f64 = 0.25;
 
 /// Completes the gaps of every candidate. `has_errors` says whether the problem had an error.
 pub fn add_all(suite: &Suite, standings: &mut Standings, has_errors: bool) {
@@ -50,6 +55,9 @@ pub fn add_all(suite: &Suite, standings: &mut Standings, has_errors: bool) {
             if suite.can_generate_inputs() {
                 gaps.extend(validity_gaps(suite, &space));
                 gaps.extend(size_gaps(&space, check));
+                if may_be_too_slow_when_larger(&check.evidence, suite.problem.limits.time) {
+                    gaps.push(Gap::SlowBelowLargestSize);
+                }
             }
             check.gaps = gaps;
         }
@@ -73,7 +81,7 @@ pub fn doubts_about(attempt: &Attempt, caveat: Option<Caveat>, search: &Search) 
         .failure
         .as_ref()
         .is_some_and(SearchFailure::is_about_limits);
-    if is_about_limits && matches!(caveat, Some(Caveat::PassesAlone | Caveat::NotRerunAlone)) {
+    if is_about_limits && caveat == Some(Caveat::PassesAlone) {
         doubts.push(Gap::Unconfirmed);
     }
     if !is_about_limits && let Some(warning) = search.suite.warning_about_new_inputs() {
@@ -99,6 +107,25 @@ fn validity_gaps(suite: &Suite, space: &InputSpace) -> Vec<Gap> {
     gaps
 }
 
+/// Returns whether the slowest run was on a smaller input than the largest, and would exceed the
+/// time limit if its time grew in proportion to its size. That run's kind of input was then not
+/// tried at the largest size.
+fn may_be_too_slow_when_larger(evidence: &Evidence, time_limit: Duration) -> bool {
+    let Some(slowest) = &evidence.slowest else {
+        return false;
+    };
+    if slowest.time < time_limit.mul_f64(MIN_FRACTION_TO_SCALE) {
+        return false;
+    }
+    // Sizes can limit each other, so an input counts as large if any of its sizes is large.
+    let mut smallest_factor = f64::INFINITY;
+    for (name, largest) in evidence.reached.iter() {
+        let factor = largest as f64 / slowest.sizes.get(name).max(1) as f64;
+        smallest_factor = smallest_factor.min(factor);
+    }
+    smallest_factor.is_finite() && slowest.time.mul_f64(smallest_factor) > time_limit
+}
+
 /// Returns the gaps for the sizes, such as `nums.length`, that stayed below their bounds.
 fn size_gaps(space: &InputSpace, check: &SolutionCheck) -> Vec<Gap> {
     let reached = &check.evidence.reached;
@@ -114,4 +141,39 @@ fn size_gaps(space: &InputSpace, check: &SolutionCheck) -> Vec<Gap> {
         gaps.push(Gap::SizesTooLarge(capped));
     }
     gaps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::inputs::ReachedSizes;
+    use crate::stress::SlowestRun;
+
+    fn sizes(n: usize, m: usize) -> ReachedSizes {
+        let mut sizes = ReachedSizes::default();
+        sizes.raise("n", n);
+        sizes.raise("m", m);
+        sizes
+    }
+
+    #[test]
+    fn a_slow_run_is_in_doubt_only_if_all_its_sizes_could_grow() {
+        for (milliseconds, n, m, expected) in [
+            (1600, 200, 200, true),
+            (1600, 1000, 1, false),
+            (600, 500, 500, false),
+            (100, 1, 1, false),
+        ] {
+            let evidence = Evidence {
+                reached: sizes(1000, 1000),
+                slowest: Some(SlowestRun {
+                    time: Duration::from_millis(milliseconds),
+                    sizes: sizes(n, m),
+                }),
+                ..Evidence::default()
+            };
+            let is_in_doubt = may_be_too_slow_when_larger(&evidence, Duration::from_secs(2));
+            assert_eq!(is_in_doubt, expected, "{milliseconds} ms at {n}, {m}");
+        }
+    }
 }

@@ -137,6 +137,8 @@ pub enum Gap {
     TooFewLargeInputs(u64),
     /// No input was made at the bounds of these sizes.
     SizesNotReached(Vec<UnreachedSize>),
+    /// The solution was nearly too slow on an input that is well below the largest size.
+    SlowBelowLargestSize,
     /// At the bounds of these sizes, an input has more values than verdikt generates.
     SizesTooLarge(Vec<UnreachedSize>),
 }
@@ -154,7 +156,9 @@ impl Gap {
             }
             Self::Unconfirmed | Self::InteractorInDoubt(_) => "unconfirmed",
             Self::TooFewInputs(_) | Self::TooFewLargeInputs(_) => "too-few-inputs",
-            Self::SizesNotReached(_) | Self::SizesTooLarge(_) => "size-not-reached",
+            Self::SizesNotReached(_) | Self::SizesTooLarge(_) | Self::SlowBelowLargestSize => {
+                "size-not-reached"
+            }
         }
     }
 }

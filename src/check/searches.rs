@@ -3,12 +3,13 @@
 //! A *candidate* is a solution that is being checked. A *member* is a solution in a search, where it
 //! is identified by its index.
 //!
-//! The work has four steps, and each gets a fraction of the time that is left:
+//! The work has five steps, and each gets a fraction of the time that is left:
 //!
 //! 1. A short search for a failure. Most bugs show here, within a second.
 //! 2. A search for the slowest input, among the largest ones.
 //! 3. For each candidate alone, a search with run-time checks.
-//! 4. The search of step 1 goes on until the time is up, if there are answers to compare.
+//! 4. If a candidate came near the time limit, the search of step 2 goes on.
+//! 5. If there are answers to compare, the search of step 1 goes on until the time is up.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -24,12 +25,15 @@ use crate::stress::{
 
 const FIRST_SEARCH_FRACTION: f64 = 0.15;
 const LARGEST_INPUTS_FRACTION: f64 = 0.4;
-/// If no answers can be compared, step 4 is left out, and step 2 gets its time.
+/// If no answers can be compared, step 5 is left out, and step 2 gets its time.
 const LARGEST_INPUTS_FRACTION_IF_NOT_COMPARING: f64 = 0.8;
 /// In C and C++, run-time checks find many bugs that nothing else would. The other languages
 /// already check every index, so step 3 adds little for them.
 const SANITIZED_FRACTION_IF_UNCHECKED: f64 = 0.35;
 const SANITIZED_FRACTION: f64 = 0.05;
+/// A candidate is near the time limit if a run took longer than the limit divided by this.
+const NEAR_LIMIT_DIVISOR: u32 = 3;
+const NEAR_LIMIT_FRACTION: f64 = 0.6;
 /// One solution's failure on an input can hide another's, so that input must run again. A step
 /// therefore gets at least this fraction of the whole budget after each finding.
 const MIN_FRACTION_AFTER_FINDING: f64 = 0.03;
@@ -48,7 +52,7 @@ struct RunningSearch<'a> {
 }
 
 impl<'a> ProblemCheck<'a, '_> {
-    /// Runs the four steps. `sanitized` has the candidates' builds with run-time checks.
+    /// Runs the five steps. `sanitized` has the candidates' builds with run-time checks.
     pub(super) fn search(
         &mut self,
         mut members: Vec<Member<'a>>,
@@ -115,6 +119,9 @@ impl<'a> ProblemCheck<'a, '_> {
         // Those searches were separate, so the main search does not know what they found.
         self.retire_untrusted_members(&mut main.search);
 
+        if self.has_candidate_near_time_limit(&main.search) {
+            self.run_step(main, Goal::Slowest, self.budget.share(NEAR_LIMIT_FRACTION))?;
+        }
         if self.can_compare_answers() {
             self.run_step(main, Goal::Failure, self.budget.remaining())?;
         }
@@ -139,6 +146,20 @@ impl<'a> ProblemCheck<'a, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Returns whether some candidate was so slow that a harder input might exceed the time limit.
+    fn has_candidate_near_time_limit(&mut self, search: &Search) -> bool {
+        let threshold = self.suite.problem.limits.time / NEAR_LIMIT_DIVISOR;
+        for (member, solution) in search.cross_check.members.iter().enumerate() {
+            if self.standings.of(solution).is_open()
+                && let Some(slowest) = &search.evidence(member).slowest
+                && slowest.time > threshold
+            {
+                return true;
+            }
+        }
+        false
     }
 
     fn can_compare_answers(&self) -> bool {

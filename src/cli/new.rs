@@ -246,6 +246,9 @@ impl ProblemImporter<'_> {
             is_new: draft.is_new(),
             interface,
             has_cases: workspace.has_cases(name),
+            has_solutions: !workspace
+                .list_solutions(name, &mut Diagnostics::default())
+                .is_empty(),
             written_files,
             stubs: draft.stubs,
             examples,

@@ -25,6 +25,7 @@ pub struct ImportedProblem {
     pub is_new: bool,
     pub interface: Interface,
     pub has_cases: bool,
+    pub has_solutions: bool,
     pub written_files: Vec<PathBuf>,
     /// The solution files that have only an empty function, for the user to fill in.
     pub stubs: Vec<PathBuf>,
@@ -74,7 +75,11 @@ impl ImportedProblem {
         if self.has_cases {
             match self.stubs.first() {
                 Some(stub) => format!("fill in {}, then {test}", stub.display()),
-                None => test,
+                None if self.has_solutions => test,
+                None => {
+                    let scaffold = invocation.command("scaffold", &[name, "solution"]);
+                    format!("start a solution with {scaffold}, then {test}")
+                }
             }
         } else if self.interface.is_interactive() {
             format!("put an interactor and its inputs in {CASES}/{name}, then {test}")

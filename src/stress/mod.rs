@@ -45,6 +45,8 @@ mod unanswerable;
 pub use self::attempt::{Attempt, SearchFailure};
 pub use self::cross_check::CrossCheck;
 pub use self::evidence::Evidence;
+#[cfg(test)]
+pub use self::evidence::SlowestRun;
 pub use self::new_cases::{NewInput, NewInputOptions, choose_new_inputs};
 pub use self::participants::{Member, Participants, build_all, replace_reference};
 pub use self::search::{

@@ -41,7 +41,7 @@ impl ReachedSizes {
         }
     }
 
-    fn raise(&mut self, name: &str, value: usize) {
+    pub fn raise(&mut self, name: &str, value: usize) {
         match self.sizes.iter_mut().find(|(known, _)| known == name) {
             Some((_, greatest)) => *greatest = value.max(*greatest),
             None => self.sizes.push((name.to_owned(), value)),

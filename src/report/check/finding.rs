@@ -103,6 +103,7 @@ fn render_counterexample(suite: &Suite, found: &Counterexample, invocation: &Inv
         found.original_size,
         found.caveat,
     );
+    text += &reference_hint(found);
     if found.is_sanitized {
         text += &field("note", SANITIZER_NOTE);
     }
@@ -112,6 +113,28 @@ fn render_counterexample(suite: &Suite, found: &Counterexample, invocation: &Inv
         text += &stress::saved_field(saved, has_reference, &bless_command);
     }
     text
+}
+
+/// Renders a hint if marking a reference would settle the finding, or else returns an empty string.
+fn reference_hint(found: &Counterexample) -> String {
+    let attempt = &found.attempt;
+    let has_reference = found.solutions.iter().any(|solution| solution.is_reference);
+    if has_reference {
+        return String::new();
+    }
+    let hint = if let Some(solution) = stress::likely_brute_force(attempt, &found.solutions) {
+        let comment = stress::reference_comment(solution);
+        format!(
+            "if {} is only a brute force, give it the comment `{comment}`",
+            solution.id
+        )
+    } else if attempt.culprits().is_empty() && attempt.answer_groups.len() > 1 {
+        "nothing says which answer is right; name the solution that you trust with --reference"
+            .to_owned()
+    } else {
+        return String::new();
+    };
+    field("hint", hint)
 }
 
 /// Returns the JSON for a solution's finding, which is null if the solution has none.

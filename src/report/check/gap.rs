@@ -7,7 +7,7 @@ use crate::inputs::UnreachedSize;
 use crate::model::FileRole;
 use crate::report::invocation::Invocation;
 use crate::report::stress::list_unread_rules;
-use crate::words::{count, quoted_list};
+use crate::words::quoted_list;
 use crate::workspace::{PROBLEM_FILE, Suite};
 
 pub fn describe(gap: &Gap, suite: &Suite, invocation: &Invocation) -> String {
@@ -62,22 +62,25 @@ pub fn describe(gap: &Gap, suite: &Suite, invocation: &Invocation) -> String {
             .to_owned(),
         Gap::InteractorInDoubt(reason) => reason.clone(),
         Gap::TooFewInputs(compared) => format!(
-            "the answers were compared on only {}; {}",
-            count(*compared as usize, "different input"),
+            "the answers were compared on too few different inputs ({compared}); {}",
             match &suite.helpers.generator {
                 Some(_) => "raise --time, or check that the generator uses its seed",
                 None => "raise --time, or write a faster reference",
             }
         ),
-        Gap::TooFewLargeInputs(timed) => format!(
-            "the time ran out after only {} had been timed; raise --time",
-            count(*timed as usize, "large input")
-        ),
+        Gap::TooFewLargeInputs(timed) => {
+            format!("too few large inputs ({timed}) were timed; raise --time")
+        }
         Gap::SizesNotReached(sizes) => format!(
             "the largest inputs were not tried ({}); raise --time, or {}",
             list_unreached(sizes),
             suite.how_to_generate_largest_inputs()
         ),
+        Gap::SlowBelowLargestSize => {
+            "one input took much of the time limit although it is far from \
+             the largest size, and no larger input of that kind was tried; raise --time"
+                .to_owned()
+        }
         Gap::SizesTooLarge(sizes) => format!(
             "the largest inputs were not tried ({}), because verdikt generates at most about a \
              million values; {}",

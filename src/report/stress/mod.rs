@@ -273,9 +273,6 @@ fn printed_field(label: &str, solution: &str, printed: &CapturedOutput) -> Strin
 fn rerun_hint(attempt: &Attempt, suite: &Suite, caveat: Option<Caveat>) -> Option<String> {
     let hint = match caveat? {
         Caveat::ShrinkingCutShort => return None,
-        Caveat::NotRerunAlone => "this happened after other inputs had run in the same process; \
-                                  no time was left to run this input alone"
-            .to_owned(),
         Caveat::PassesAlone if suite.problem.interface.is_whole_program() => {
             "this input passes when run again, so a solution is random, or has undefined behaviour"
                 .to_owned()
@@ -308,26 +305,44 @@ fn advice_fields(attempt: &Attempt, search: &Search) -> String {
     text
 }
 
-/// Renders the hint for a solution that ran out of time, memory or stack on an input which another
-/// solution answered. Returns an empty string if something else went wrong.
-fn brute_force_hint(attempt: &Attempt, solutions: &[&Solution]) -> String {
+/// Returns the solution that ran out of time, memory or stack on an input which another solution
+/// answered. Returns `None` if something else went wrong.
+pub fn likely_brute_force<'s>(
+    attempt: &Attempt,
+    solutions: &[&'s Solution],
+) -> Option<&'s Solution> {
     let Some(SearchFailure::RunFailed { member, .. }) = attempt.failure else {
-        return String::new();
+        return None;
     };
     let solution = solutions[member];
     let is_answered = attempt.replies.iter().any(|reply| reply.answer().is_ok());
-    let failure = attempt.reply_of(member).and_then(Reply::run_failure);
-    let is_out_of_resources = failure.is_some_and(RunFailure::is_out_of_resources);
-    if !is_out_of_resources || !is_answered || solution.expects.is_some() {
-        return String::new();
+    let failure = attempt.reply_of(member)?.run_failure()?;
+    if failure.is_out_of_resources() && is_answered && solution.expects.is_none() {
+        Some(solution)
+    } else {
+        None
     }
+}
+
+/// Returns the comment that would mark a solution as a reference, in the solution's language.
+pub fn reference_comment(solution: &Solution) -> String {
     let comment_start = solution.source.language.info().line_comment;
-    let comment = format!("{comment_start} verdikt: reference");
+    format!("{comment_start} verdikt: reference")
+        .trim_start()
+        .to_owned()
+}
+
+/// Renders the hint for a [likely brute force](likely_brute_force), or returns an empty string if
+/// there is none.
+fn brute_force_hint(attempt: &Attempt, solutions: &[&Solution]) -> String {
+    let Some(solution) = likely_brute_force(attempt, solutions) else {
+        return String::new();
+    };
     let hint = format!(
         "if {} is only a brute force, keep the inputs small with --max-size,\n\
          or give it the comment `{}`, so that it gets only what it can finish",
         solution.id,
-        comment.trim_start()
+        reference_comment(solution)
     );
     field("hint", hint)
 }

@@ -52,8 +52,7 @@ impl Search<'_> {
             // `None` means that the member was not run again. In the last two arms, it passed in the
             // new process. A *warm* start is one in a runtime that was already running.
             let (reply, caveat) = match reruns.remove(member) {
-                None if reply.ran_alone => (reply, None),
-                None => (reply, Some(Caveat::NotRerunAlone)),
+                None => (reply, None),
                 Some(rerun) if rerun.run_failure().is_some() => (rerun, None),
                 Some(_) if self.has_started_warm(&reply) => {
                     self.stop_warm_starts(member);
@@ -80,10 +79,7 @@ impl Search<'_> {
     fn rerun_alone(&mut self, failures: &[(usize, Reply)], input: &[Value]) -> Result<Replies> {
         let mut calls = Vec::new();
         for (member, reply) in failures {
-            // Only a failure after a warm start can be dismissed. Any other failure is reported
-            // whatever the rerun shows, so its rerun is left out if there is no time.
-            let is_needed = self.has_started_warm(reply) || !self.must_end_now();
-            if !reply.ran_alone && is_needed {
+            if !reply.ran_alone {
                 calls.push((*member, CallMode::Fresh));
             }
         }

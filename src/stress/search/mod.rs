@@ -61,6 +61,8 @@ use crate::workspace::Suite;
 const MAX_REQUESTS_PER_INPUT: u64 = 5000;
 /// A search that has no input yet makes at least this many requests, even if its time has run out.
 const MIN_REQUESTS: u64 = 5;
+/// Under a strict deadline, having no input is an error only after this many failed requests.
+const MIN_FAILURES_FOR_SHORTAGE: u64 = 50;
 /// Even if the search has less time, making the first input may take this long.
 const MIN_TIME_FOR_FIRST_INPUT: Duration = Duration::from_secs(5);
 /// Making one small input may take this fraction of the time of the whole search.
@@ -107,9 +109,6 @@ pub enum Finding {
 pub enum Caveat {
     /// The failure does not happen again in a new process, so the input was not shrunk.
     PassesAlone,
-    /// A function or a class exceeded a limit in a process that had served other calls, and no time
-    /// was left to run the input again in a new process.
-    NotRerunAlone,
     /// The time for shrinking ran out, or the shrunk input did not fail in a new process.
     ShrinkingCutShort,
 }
@@ -194,7 +193,7 @@ impl<'a> Search<'a> {
     }
 
     /// Searches for about `time`. Each call goes on with new inputs. It ends within `time` plus one
-    /// time limit, including the time for confirming and shrinking.
+    /// time limit, including the time for shrinking. Confirming a `TLE` can take a second one.
     ///
     /// A `TLE` or an `MLE` is set aside while the search goes on. A call that finds no crash and no
     /// wrong answer returns one of those. So repeated calls with a `time` of zero return them one by
@@ -333,9 +332,9 @@ impl<'a> Search<'a> {
         if !self.set_aside.is_empty() {
             return self.take_set_aside();
         }
-        // A strict deadline may pass before the first input is made, and that is no error.
-        let may_have_no_input =
-            self.has_strict_deadline && self.provider.failed_request_count() == 0;
+        // A strict deadline may be very near, so a few failed requests before it are no error.
+        let may_have_no_input = self.has_strict_deadline
+            && self.provider.failed_request_count() < MIN_FAILURES_FOR_SHORTAGE;
         let had_too_few_inputs =
             (self.runs == 0 && !may_have_no_input) || self.gets_too_few_inputs();
         if matches!(finding, Finding::Nothing) && had_too_few_inputs {
