@@ -18,6 +18,8 @@ const SHORT_LIMIT: Duration = Duration::from_millis(100);
 /// Code that a JIT compiler has not optimised yet is slow, and each timeout throws away the work of
 /// that compiler. So such a program gets a longer short limit.
 const SHORT_LIMIT_WITH_JIT: Duration = Duration::from_millis(400);
+/// A slow member keeps up with another member if it takes at most this many times as long.
+const KEEP_UP_FACTOR: u32 = 4;
 
 /// Which inputs a member gets, and whether it may exceed a limit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -113,6 +115,8 @@ pub struct RunningMember {
     pub lanes: Vec<Lane>,
     /// Whether this is a stdin/stdout program that may run in a runtime which has already started.
     pub may_start_warm: bool,
+    /// Whether the member has been much slower than the others on a large input.
+    has_fallen_behind: bool,
     pub cost: CostModel,
     pub evidence: Evidence,
     /// About how long the member was busy in each of the last few batches.
@@ -145,6 +149,7 @@ impl RunningMember {
             lanes: vec![Lane::new(&program, short_limit, RunPolicy::SEARCH)],
             may_start_warm: program.interface.is_whole_program() && program.runtime.is_interpreter,
             program,
+            has_fallen_behind: false,
             cost: CostModel::default(),
             evidence: Evidence::default(),
             recent_work: Duration::ZERO,
@@ -206,6 +211,24 @@ impl RunningMember {
         } else {
             CallMode::Fresh
         }
+    }
+
+    /// Returns whether this slow member should get the real limit for an input on which another
+    /// member took `other_time`. A member that is allowed to be slow may well be as fast as the
+    /// other. With only the short limit, it would then never check a large input, which is where
+    /// integers overflow.
+    pub fn may_keep_up_with(&self, other_time: Duration) -> bool {
+        !self.has_fallen_behind && other_time * KEEP_UP_FACTOR > self.short_limit
+    }
+
+    /// Calls the member with the real limit, and remembers if it did not keep up with `other_time`.
+    pub fn try_to_keep_up(&mut self, input: &[Value], other_time: Duration) -> Result<Reply> {
+        let reply = self.call(CallMode::Shared, input)?;
+        let is_much_slower = reply
+            .time
+            .is_none_or(|time| time > other_time * KEEP_UP_FACTOR);
+        self.has_fallen_behind = is_much_slower || reply.answer().is_err();
+        Ok(reply)
     }
 
     /// Gives the result of a call to the member's cost model.

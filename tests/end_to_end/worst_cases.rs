@@ -159,3 +159,25 @@ fn rows_with_a_limit_on_their_total_length_grow_to_their_own_bound() {
     let run = sandbox.run(&["bench", "p", "--growth", "--time", "1"]);
     run.expect(0, &["n is rows.length, up to 500"]);
 }
+
+#[test]
+fn a_reference_that_is_as_fast_as_the_solution_checks_the_largest_input() {
+    let sandbox = Sandbox::new();
+    let constraints = json!({"constraints": ["1 <= a.length <= 1000", "0 <= a[i] <= 9"]});
+    let answering = |answer: i32| {
+        format!(
+            "(a: Vec<i32>) -> i32 {{
+                if a.len() < 1000 {{ return 0; }}
+                std::thread::sleep(std::time::Duration::from_millis(150));
+                {answer}
+            }}"
+        )
+    };
+    sandbox
+        .problem(&["a: integer[]"], "integer", constraints)
+        .rust("right.rs", &(answering(0) + "\n// verdikt: reference"))
+        .rust("wrong.rs", &answering(1));
+    sandbox
+        .run(&["stress", "p", "--slowest", "--shrink-time", "1ms"])
+        .expect(1, &["wrong.rs is wrong"]);
+}

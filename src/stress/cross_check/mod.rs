@@ -127,8 +127,8 @@ impl<'a> CrossCheck<'a> {
     /// none disturbs the timing of another. Each gets a fresh state. After `deadline`, only the first
     /// member is started.
     ///
-    /// A slow member that is not timed runs too if it can answer quickly, but the attempt has its
-    /// reply only if something went wrong.
+    /// A slow member that is not timed runs too if it can answer quickly, or about as fast as the
+    /// timed members. The attempt has its reply only if something went wrong.
     pub(super) fn time_input(
         &mut self,
         input: Vec<Value>,
@@ -144,12 +144,19 @@ impl<'a> CrossCheck<'a> {
         }
         let mut measured = self.measure(&input);
         if let Some(measured) = &measured {
+            let times = replies.iter().filter_map(|(_, reply)| reply.time);
+            let longest_time = times.max().unwrap_or_default();
+            let has_failed = replies.iter().any(|(_, reply)| reply.answer().is_err());
             for member in self.members_with_role(Role::Slow) {
-                let running = &mut self.running[member];
-                if !timed_members.contains(&member)
-                    && measured.stages[member] == Stage::NotAnswered
-                    && running.fits_short_limit(&measured.features)
+                if timed_members.contains(&member) || measured.stages[member] != Stage::NotAnswered
                 {
+                    continue;
+                }
+                let running = &mut self.running[member];
+                let has_time = deadline.is_none_or(|deadline| Instant::now() < deadline);
+                if has_time && !has_failed && running.may_keep_up_with(longest_time) {
+                    replies.push(member, running.try_to_keep_up(&input, longest_time)?);
+                } else if running.fits_short_limit(&measured.features) {
                     replies.push(member, running.call(CallMode::Short, &input)?);
                 }
             }
