@@ -55,6 +55,16 @@ fn assert_rows(report: &Report, status: i32, expected: &[&str]) {
     assert_eq!(report.status, status, "{:#}", report.document);
 }
 
+/// Checks that `a.rs` is inconclusive, and returns its first gap of this kind. This is for a check
+/// that runs out of time, because its other gaps depend on the machine's speed.
+#[track_caller]
+fn gap_message<'r>(report: &'r Report, kind: &str) -> &'r str {
+    assert_eq!(report.status, 3, "{:#}", report.document);
+    let gaps = row(report, "a.rs")["gaps"].as_array().unwrap();
+    let gap = gaps.iter().find(|gap| gap["kind"] == kind).expect(kind);
+    gap["message"].as_str().unwrap()
+}
+
 #[test]
 fn a_solution_passes_with_its_evidence() {
     let sandbox = doubling(json!({}));
@@ -241,10 +251,7 @@ fn each_gap_says_how_to_close_it() {
     ] {
         let sandbox = doubling(keys);
         let report = check(sandbox.rust("a.rs", DOUBLE), &["--time", "0.3"]);
-        assert_eq!(report.status, 3, "{:#}", report.document);
-        let gaps = row(&report, "a.rs")["gaps"].as_array().unwrap();
-        let found = gaps.iter().find(|found| found["kind"] == gap).expect(gap);
-        assert_has(found["message"].as_str().unwrap(), &[advice]);
+        assert_has(gap_message(&report, gap), &[advice]);
     }
 }
 
@@ -280,15 +287,9 @@ fn a_size_that_was_not_reached_is_a_gap() {
         )
         .rust("a.rs", "(a: Vec<i32>) -> i32 { a[0] }");
     let report = check(&sandbox, &["--time", "2"]);
-    assert_rows(
-        &report,
-        3,
-        &["a.rs inconclusive no-reference size-not-reached"],
-    );
-    let row = row(&report, "a.rs");
-    assert_eq!(row["reached"], json!({"a.length": 2}));
+    assert_eq!(row(&report, "a.rs")["reached"], json!({"a.length": 2}));
     assert_has(
-        row["gaps"][1]["message"].as_str().unwrap(),
+        gap_message(&report, "size-not-reached"),
         &["a.length reached 2 of 50"],
     );
 }
@@ -301,7 +302,10 @@ fn a_few_comparisons_are_not_enough_to_pass() {
     sandbox.rust("a.rs", DOUBLE);
     sandbox.rust("brute.rs", &format!("{sleeps}\n// verdikt: reference"));
     let report = check(&sandbox, &["--time", "0.5"]);
-    assert_rows(&report, 3, &["a.rs inconclusive too-few-inputs"]);
+    assert_has(
+        gap_message(&report, "too-few-inputs"),
+        &["compared on too few different inputs"],
+    );
 }
 
 #[test]
